@@ -1,0 +1,56 @@
+import { z } from "zod";
+
+/** Every failure a user can meet, with the HTTP status it answers with. */
+export const ERROR_STATUS = {
+  invalid_request: 400,
+  invalid_path: 400,
+  invalid_config: 400,
+  model_key_rejected: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  not_found: 404,
+  conflict: 409,
+  model_not_configured: 409,
+  too_large: 413,
+  max_iterations: 422,
+  checks_failed: 422,
+  cancelled: 422,
+  internal: 500,
+  port_taken: 500,
+  data_in_use: 500,
+  database_unavailable: 503,
+  model_rejected: 502,
+  model_out_of_credit: 502,
+  model_unavailable: 502,
+  sandbox_unavailable: 503,
+  sandbox_lost: 503,
+  browser_unavailable: 503,
+  install_failed: 503,
+  preview_failed: 503,
+} as const;
+
+export type ErrorCode = keyof typeof ERROR_STATUS;
+
+export const Failure = z.object({ code: z.string(), message: z.string() });
+export type Failure = z.infer<typeof Failure>;
+
+export const FailureBody = z.object({ error: Failure });
+
+/** A failure meant for the user: the message says what happened and what to do next. */
+export class ForgeError extends Error {
+  override readonly name = "ForgeError";
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+
+  get failure(): Failure {
+    return { code: this.code, message: this.message };
+  }
+}
+
+export function hasCode(error: unknown, ...codes: ErrorCode[]): error is ForgeError {
+  return error instanceof ForgeError && codes.includes(error.code);
+}

@@ -1,0 +1,41 @@
+import { z } from "zod";
+import { Failure } from "./errors.ts";
+import { CheckName, CheckResult, Finding } from "./findings.ts";
+import { RunStatus } from "./runs.ts";
+
+export const FileChange = z.object({ path: z.string(), change: z.enum(["added", "modified", "deleted"]) });
+export type FileChange = z.infer<typeof FileChange>;
+
+export const RunEventData = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("run.queued") }),
+  z.object({ type: z.literal("run.started") }),
+  z.object({ type: z.literal("project.named"), name: z.string() }),
+  /** A model call began. */
+  z.object({ type: z.literal("model.started"), role: z.string() }),
+  /** The reply is still streaming, and has begun this file. */
+  z.object({ type: z.literal("model.writing"), path: z.string() }),
+  z.object({ type: z.literal("model.retrying"), reason: z.string(), waitMs: z.number() }),
+  /** What the agent said, in Markdown. */
+  z.object({ type: z.literal("message"), text: z.string() }),
+  /** `subject` is the command, the paths or the query; `call` pairs a start with its finish. */
+  z.object({ type: z.literal("tool.started"), call: z.string(), tool: z.string(), subject: z.string() }),
+  z.object({
+    type: z.literal("tool.finished"),
+    call: z.string(),
+    ok: z.boolean(),
+    /** A command's output, or why the call was refused. */
+    output: z.string(),
+    changes: z.array(FileChange),
+  }),
+  /** Round 0 follows the first draft; round N follows the Nth repair. */
+  z.object({ type: z.literal("checks.started"), round: z.number(), checks: z.array(CheckName) }),
+  z.object({ type: z.literal("check.finished"), round: z.number(), result: CheckResult, findings: z.array(Finding) }),
+  z.object({ type: z.literal("repair.started"), round: z.number(), errors: z.number() }),
+  z.object({ type: z.literal("warning"), message: z.string() }),
+  /** A resumed run goes on in the same log, so this can be followed by `run.queued`. */
+  z.object({ type: z.literal("run.finished"), status: RunStatus, error: Failure.nullable() }),
+]);
+export type RunEventData = z.infer<typeof RunEventData>;
+
+export const RunEvent = z.intersection(z.object({ seq: z.number().int(), at: z.iso.datetime() }), RunEventData);
+export type RunEvent = z.infer<typeof RunEvent>;

@@ -1,0 +1,31 @@
+import { z } from "zod";
+
+export const Finding = z.object({
+  check: z.string(),
+  file: z.string().optional(),
+  line: z.number().int().optional(),
+  message: z.string(),
+  severity: z.enum(["error", "warning"]),
+});
+export type Finding = z.infer<typeof Finding>;
+
+export const CheckName = z.enum(["types", "lint", "build", "browser"]);
+export type CheckName = z.infer<typeof CheckName>;
+
+export const CheckResult = z.object({
+  check: CheckName,
+  /** `not_run` is never a pass: it comes with an error finding that says why. */
+  status: z.enum(["passed", "failed", "not_run"]),
+  durationMs: z.number(),
+});
+export type CheckResult = z.infer<typeof CheckResult>;
+
+export function isError(finding: Finding): boolean {
+  return finding.severity === "error";
+}
+
+/** One line per finding, as a compiler would print it. */
+export function formatFinding({ check, file, line, message }: Finding): string {
+  const place = file === undefined ? "" : ` ${file}${line === undefined ? "" : `:${line}`}`;
+  return `[${check}]${place} ${message}`;
+}

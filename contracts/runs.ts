@@ -1,0 +1,46 @@
+import { z } from "zod";
+import { Failure } from "./errors.ts";
+import { CheckResult, Finding } from "./findings.ts";
+
+export const MAX_PROMPT_CHARS = 100_000;
+
+export const Prompt = z
+  .string({ error: "Describe what to build in `prompt`, as text." })
+  .trim()
+  .min(1, "The prompt is empty. Describe what to build.")
+  .max(MAX_PROMPT_CHARS, `The prompt is too long. Keep it to ${MAX_PROMPT_CHARS.toLocaleString("en")} characters.`);
+
+export const RunStatus = z.enum(["queued", "running", "waiting", "succeeded", "failed", "cancelled"]);
+export type RunStatus = z.infer<typeof RunStatus>;
+
+export function isActive(status: RunStatus): boolean {
+  return status === "queued" || status === "running";
+}
+
+export const Usage = z.object({
+  inputTokens: z.number(),
+  outputTokens: z.number(),
+  /** Null when the price of any call is unknown. */
+  costUsd: z.number().nullable(),
+});
+export type Usage = z.infer<typeof Usage>;
+
+export const Run = z.object({
+  id: z.string(),
+  projectId: z.string(),
+  prompt: z.string(),
+  /** Set when the files come from an example made earlier, with no model call. */
+  example: z.string().nullable(),
+  status: RunStatus,
+  summary: z.string().nullable(),
+  changedFiles: z.array(z.string()),
+  checks: z.array(CheckResult),
+  findings: z.array(Finding),
+  error: Failure.nullable(),
+  /** The run ended with changes that were held back so as not to break a working app. Resuming picks them up. */
+  draftHeld: z.boolean(),
+  usage: Usage,
+  createdAt: z.iso.datetime(),
+  finishedAt: z.iso.datetime().nullable(),
+});
+export type Run = z.infer<typeof Run>;

@@ -1,0 +1,71 @@
+import { boolean, index, json, pgTable, primaryKey, text, timestamp } from "drizzle-orm/pg-core";
+import { bytes, freeText } from "../columns.ts";
+import { users } from "./users.ts";
+
+const owned = {
+  ownerId: text()
+    .notNull()
+    .references(() => users.id, { onDelete: "cascade" }),
+};
+
+export const projects = pgTable(
+  "projects",
+  {
+    id: text().primaryKey(),
+    ...owned,
+    name: freeText().notNull(),
+    stack: text().notNull(),
+    /** The preview's subdomain. Knowing it is what grants access. */
+    previewKey: text().notNull().unique(),
+    /** The starter that the project began as. */
+    firstRevisionId: text().notNull(),
+    headRevisionId: text().notNull(),
+    /** Whether the last promoted draft passed its checks. */
+    headWorks: boolean().notNull().default(false),
+    /** The lease: the one run that may write, and the draft it writes to. Both are null between runs. */
+    activeRunId: text(),
+    draftRevisionId: text(),
+    createdAt: timestamp({ withTimezone: true }).notNull().defaultNow(),
+    updatedAt: timestamp({ withTimezone: true }).notNull().defaultNow(),
+  },
+  (table) => [index().on(table.ownerId, table.updatedAt)],
+);
+export type ProjectRow = typeof projects.$inferSelect;
+
+/** The columns of every row that belongs to a project and goes with it. */
+export const inProject = {
+  ...owned,
+  projectId: text()
+    .notNull()
+    .references(() => projects.id, { onDelete: "cascade" }),
+};
+
+export const blobs = pgTable("blobs", { ...inProject, hash: text().notNull(), content: bytes().notNull() }, (table) => [
+  primaryKey({ columns: [table.projectId, table.hash] }),
+]);
+
+export type FolderEntry =
+  | { name: string; kind: "folder"; hash: string }
+  | { name: string; kind: "file"; hash: string; size: number; executable: boolean };
+
+/** Folders are content-addressed too, so a revision costs only the folders that it changed. */
+export const folders = pgTable(
+  "folders",
+  { ...inProject, hash: text().notNull(), entries: json().$type<FolderEntry[]>().notNull() },
+  (table) => [primaryKey({ columns: [table.projectId, table.hash] })],
+);
+
+export const revisions = pgTable(
+  "revisions",
+  {
+    id: text().primaryKey(),
+    ...inProject,
+    parentId: text(),
+    rootHash: text().notNull(),
+    author: text({ enum: ["template", "agent", "user", "forge"] }).notNull(),
+    runId: text(),
+    createdAt: timestamp({ withTimezone: true }).notNull().defaultNow(),
+  },
+  (table) => [index().on(table.projectId, table.createdAt)],
+);
+export type RevisionRow = typeof revisions.$inferSelect;

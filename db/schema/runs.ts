@@ -1,0 +1,74 @@
+import {
+  bigint,
+  boolean,
+  index,
+  integer,
+  json,
+  pgTable,
+  primaryKey,
+  text,
+  timestamp,
+  unique,
+} from "drizzle-orm/pg-core";
+import type { Failure } from "../../contracts/errors.ts";
+import type { RunEventData } from "../../contracts/events.ts";
+import type { CheckResult, Finding } from "../../contracts/findings.ts";
+import type { RunStatus } from "../../contracts/runs.ts";
+import { freeText } from "../columns.ts";
+import { inProject } from "./projects.ts";
+
+// Documents are `json`, not `jsonb`, which refuses NUL and reorders keys.
+
+export const runs = pgTable(
+  "runs",
+  {
+    id: text().primaryKey(),
+    ...inProject,
+    /** The order of arrival, which is the order of the project's queue. */
+    position: bigint({ mode: "number" }).generatedAlwaysAsIdentity(),
+    prompt: freeText().notNull(),
+    example: text(),
+    status: text().$type<RunStatus>().notNull().default("queued"),
+    /** Goes up each time the run is resumed. */
+    attempt: integer().notNull().default(1),
+    /** The Inngest function run that holds this attempt. */
+    executionId: text(),
+    cancelRequested: boolean().notNull().default(false),
+    /** The project's version when this attempt began. */
+    baseRevisionId: text(),
+    /** Where the last attempt's draft ended, when it was not promoted. */
+    heldRevisionId: text(),
+    summary: freeText(),
+    changedFiles: json().$type<string[]>().notNull().default([]),
+    checks: json().$type<CheckResult[]>().notNull().default([]),
+    findings: json().$type<Finding[]>().notNull().default([]),
+    /** What was skipped or is worth knowing. Unlike findings, the next round of checks does not replace these. */
+    warnings: json().$type<Finding[]>().notNull().default([]),
+    error: json().$type<Failure>(),
+    createdAt: timestamp({ withTimezone: true }).notNull().defaultNow(),
+    finishedAt: timestamp({ withTimezone: true }),
+  },
+  (table) => [index().on(table.projectId, table.position)],
+);
+export type RunRow = typeof runs.$inferSelect;
+
+/** The columns of every row that belongs to a run and goes with it. */
+export const inRun = {
+  ownerId: inProject.ownerId,
+  runId: text()
+    .notNull()
+    .references(() => runs.id, { onDelete: "cascade" }),
+};
+
+export const runEvents = pgTable(
+  "run_events",
+  {
+    ...inRun,
+    seq: integer().notNull(),
+    /** Names the occasion, so that a step that runs again logs nothing twice. */
+    key: text().notNull(),
+    data: json().$type<RunEventData>().notNull(),
+    at: timestamp({ withTimezone: true }).notNull().defaultNow(),
+  },
+  (table) => [primaryKey({ columns: [table.runId, table.seq] }), unique().on(table.runId, table.key)],
+);

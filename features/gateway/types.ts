@@ -1,0 +1,51 @@
+/** Names one model call. A call with a stored reply is never made again. */
+export interface CallKey {
+  runId: string;
+  /** One conversation within the run: a task of one attempt, or the namer's single question. */
+  transcript: string;
+  /** From 0. */
+  turn: number;
+}
+
+export interface ModelCall extends CallKey {
+  ownerId: string;
+  /** Sent as `X-Forge-Role`. */
+  role: string;
+  /** Sent as `X-Forge-Task`. */
+  task?: string;
+  system: string;
+  tools: ToolSpec[];
+  /** What is new since the previous turn's reply. The gateway supplies the earlier turns from its transcript. */
+  input: InputMessage[];
+  signal?: AbortSignal;
+  onProgress?: (progress: CallProgress) => Promise<void>;
+}
+
+export interface ToolSpec {
+  name: string;
+  description: string;
+  /** JSON Schema. */
+  parameters: Record<string, unknown>;
+}
+
+export type InputMessage = { role: "user"; text: string } | { role: "tool"; callId: string; text: string };
+
+export type CallProgress =
+  /** The streaming arguments of a tool call have named this `path`. Reported once per path. */
+  { type: "writing"; path: string } | { type: "retrying"; retry: number; reason: string; waitMs: number };
+
+export interface ModelReply {
+  text: string;
+  calls: ToolCall[];
+  finish: "stop" | "length" | "refused";
+}
+
+export interface ToolCall {
+  /** Unique within the transcript, even when the provider's ids are missing or repeat. */
+  id: string;
+  /** As the model wrote it: it may name no tool. */
+  name: string;
+  /** Always an object: `{}` when `problem` is set. It has not been checked against the tool's schema. */
+  input: Record<string, unknown>;
+  problem: "cut_off" | "not_an_object" | null;
+}
