@@ -1,0 +1,3 @@
+import { assetPath } from "../contracts/assets.ts";
+
+export const MIGRATIONS = { migrationsFolder: assetPath("db/migrations") };

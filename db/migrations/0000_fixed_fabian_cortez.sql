@@ -1,0 +1,133 @@
+CREATE TABLE "engine_events" (
+	"position" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "engine_events_position_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"event" json NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "engine_runs" (
+	"id" text PRIMARY KEY NOT NULL,
+	"position" bigint GENERATED ALWAYS AS IDENTITY (sequence name "engine_runs_position_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"function_id" text NOT NULL,
+	"event" json NOT NULL,
+	"parent_run_id" text,
+	"parent_step_id" text
+);
+--> statement-breakpoint
+CREATE TABLE "engine_steps" (
+	"run_id" text NOT NULL,
+	"id" text NOT NULL,
+	"kind" text NOT NULL,
+	"failures" integer DEFAULT 0 NOT NULL,
+	"due_at" timestamp with time zone,
+	"outcome" json,
+	"finish_order" integer,
+	CONSTRAINT "engine_steps_run_id_id_pk" PRIMARY KEY("run_id","id")
+);
+--> statement-breakpoint
+CREATE TABLE "blobs" (
+	"owner_id" text NOT NULL,
+	"project_id" text NOT NULL,
+	"hash" text NOT NULL,
+	"content" "bytea" NOT NULL,
+	CONSTRAINT "blobs_project_id_hash_pk" PRIMARY KEY("project_id","hash")
+);
+--> statement-breakpoint
+CREATE TABLE "folders" (
+	"owner_id" text NOT NULL,
+	"project_id" text NOT NULL,
+	"hash" text NOT NULL,
+	"entries" json NOT NULL,
+	CONSTRAINT "folders_project_id_hash_pk" PRIMARY KEY("project_id","hash")
+);
+--> statement-breakpoint
+CREATE TABLE "projects" (
+	"id" text PRIMARY KEY NOT NULL,
+	"owner_id" text NOT NULL,
+	"name" text NOT NULL,
+	"stack" text NOT NULL,
+	"preview_key" text NOT NULL,
+	"first_revision_id" text NOT NULL,
+	"head_revision_id" text NOT NULL,
+	"head_works" boolean DEFAULT false NOT NULL,
+	"active_run_id" text,
+	"draft_revision_id" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"updated_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "projects_previewKey_unique" UNIQUE("preview_key")
+);
+--> statement-breakpoint
+CREATE TABLE "revisions" (
+	"id" text PRIMARY KEY NOT NULL,
+	"owner_id" text NOT NULL,
+	"project_id" text NOT NULL,
+	"parent_id" text,
+	"root_hash" text NOT NULL,
+	"author" text NOT NULL,
+	"run_id" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "run_events" (
+	"owner_id" text NOT NULL,
+	"run_id" text NOT NULL,
+	"seq" integer NOT NULL,
+	"key" text NOT NULL,
+	"data" json NOT NULL,
+	"at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "run_events_run_id_seq_pk" PRIMARY KEY("run_id","seq"),
+	CONSTRAINT "run_events_runId_key_unique" UNIQUE("run_id","key")
+);
+--> statement-breakpoint
+CREATE TABLE "runs" (
+	"id" text PRIMARY KEY NOT NULL,
+	"owner_id" text NOT NULL,
+	"project_id" text NOT NULL,
+	"position" bigint GENERATED ALWAYS AS IDENTITY (sequence name "runs_position_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"prompt" text NOT NULL,
+	"example" text,
+	"status" text DEFAULT 'queued' NOT NULL,
+	"attempt" integer DEFAULT 1 NOT NULL,
+	"execution_id" text,
+	"cancel_requested" boolean DEFAULT false NOT NULL,
+	"base_revision_id" text,
+	"held_revision_id" text,
+	"summary" text,
+	"changed_files" json DEFAULT '[]'::json NOT NULL,
+	"checks" json DEFAULT '[]'::json NOT NULL,
+	"findings" json DEFAULT '[]'::json NOT NULL,
+	"warnings" json DEFAULT '[]'::json NOT NULL,
+	"error" json,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"finished_at" timestamp with time zone
+);
+--> statement-breakpoint
+CREATE TABLE "provider_keys" (
+	"owner_id" text NOT NULL,
+	"provider" text NOT NULL,
+	"encrypted_key" "bytea" NOT NULL,
+	"base_url" text,
+	"model" text,
+	CONSTRAINT "provider_keys_owner_id_provider_pk" PRIMARY KEY("owner_id","provider")
+);
+--> statement-breakpoint
+CREATE TABLE "users" (
+	"id" text PRIMARY KEY NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+ALTER TABLE "engine_steps" ADD CONSTRAINT "engine_steps_run_id_engine_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."engine_runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "blobs" ADD CONSTRAINT "blobs_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "blobs" ADD CONSTRAINT "blobs_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "folders" ADD CONSTRAINT "folders_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "folders" ADD CONSTRAINT "folders_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "projects" ADD CONSTRAINT "projects_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "revisions" ADD CONSTRAINT "revisions_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "revisions" ADD CONSTRAINT "revisions_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "run_events" ADD CONSTRAINT "run_events_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "run_events" ADD CONSTRAINT "run_events_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "runs" ADD CONSTRAINT "runs_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "runs" ADD CONSTRAINT "runs_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "provider_keys" ADD CONSTRAINT "provider_keys_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "engine_runs_parent_run_id_index" ON "engine_runs" USING btree ("parent_run_id");--> statement-breakpoint
+CREATE INDEX "projects_owner_id_updated_at_index" ON "projects" USING btree ("owner_id","updated_at");--> statement-breakpoint
+CREATE INDEX "revisions_project_id_created_at_index" ON "revisions" USING btree ("project_id","created_at");--> statement-breakpoint
+CREATE INDEX "runs_project_id_position_index" ON "runs" USING btree ("project_id","position");
