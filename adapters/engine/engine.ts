@@ -1,4 +1,4 @@
-import type { InngestFunction } from "inngest";
+import type { Inngest, InngestFunction } from "inngest";
 import type { Db } from "../../db/database.ts";
 
 export interface EngineEvent {
@@ -13,8 +13,8 @@ export interface Outbox {
 
 /** What runs Inngest functions durably. */
 export interface Engine extends Outbox {
-  /** Takes up stored events and unfinished runs, then new ones as they come. */
-  start(functions: InngestFunction.Like[]): Promise<void>;
+  /** Takes up stored events and unfinished runs, then new ones as they come. An engine starts once. */
+  start(client: Inngest.Like, functions: InngestFunction.Like[]): Promise<void>;
   /** Starts nothing more and stores nothing more. Unfinished runs go on at the next start. */
   stop(): Promise<void>;
 }

@@ -1,4 +1,4 @@
-import { bigint, index, integer, json, pgTable, primaryKey, text, timestamp } from "drizzle-orm/pg-core";
+import { bigint, integer, json, pgTable, primaryKey, text, timestamp } from "drizzle-orm/pg-core";
 
 export interface StoredEvent {
   id: string;
@@ -7,8 +7,21 @@ export interface StoredEvent {
   ts: number;
 }
 
+export interface StoredError {
+  name: string;
+  message: string;
+  stack?: string;
+}
+
 /** How a step or a function ended, as the Inngest SDK expects to be reminded of it. */
-export type Outcome = { data: unknown } | { error: { name: string; message: string; stack?: string } };
+export type Outcome = { data: unknown } | { error: StoredError };
+
+const attempts = {
+  /** The attempts that have failed in a row. */
+  failures: integer().notNull().default(0),
+  /** When the next attempt is due, or a sleep ends. */
+  dueAt: timestamp({ withTimezone: true }),
+};
 
 /** The outbox: events that were committed and have not started their functions yet. */
 export const engineEvents = pgTable("engine_events", {
@@ -17,19 +30,17 @@ export const engineEvents = pgTable("engine_events", {
 });
 
 /** Unfinished function runs. A finished one is deleted, and its steps with it. */
-export const engineRuns = pgTable(
-  "engine_runs",
-  {
-    id: text().primaryKey(),
-    position: bigint({ mode: "number" }).generatedAlwaysAsIdentity(),
-    functionId: text().notNull(),
-    event: json().$type<StoredEvent>().notNull(),
-    /** The `step.invoke` that waits for this run. */
-    parentRunId: text(),
-    parentStepId: text(),
-  },
-  (table) => [index().on(table.parentRunId)],
-);
+export const engineRuns = pgTable("engine_runs", {
+  id: text().primaryKey(),
+  position: bigint({ mode: "number" }).generatedAlwaysAsIdentity(),
+  functionId: text().notNull(),
+  event: json().$type<StoredEvent>().notNull(),
+  ...attempts,
+  finishedSteps: integer().notNull().default(0),
+  /** The `step.invoke` that waits for this run. */
+  parentRunId: text(),
+  parentStepId: text(),
+});
 export type EngineRunRow = typeof engineRuns.$inferSelect;
 
 export const engineSteps = pgTable(
@@ -40,10 +51,7 @@ export const engineSteps = pgTable(
       .references(() => engineRuns.id, { onDelete: "cascade" }),
     id: text().notNull(),
     kind: text({ enum: ["run", "sleep", "invoke"] }).notNull(),
-    /** The attempts that have failed so far. */
-    failures: integer().notNull().default(0),
-    /** When a sleep ends or a retry is due. */
-    dueAt: timestamp({ withTimezone: true }),
+    ...attempts,
     outcome: json().$type<Outcome>(),
     /** Steps are replayed in the order they finished, so that a race has the same winner each time. */
     finishOrder: integer(),

@@ -1,0 +1,36 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterEach, beforeAll, describe } from "vitest";
+import type { Database } from "../../db/database.ts";
+import { openDatabase } from "../../db/open.ts";
+import { openTestDatabase } from "../support/database.ts";
+import { postgresAvailable, startPostgres } from "../support/postgres.ts";
+import { engineContract } from "./contract.ts";
+import { embeddedSubject, expectNothingLeft } from "./subject.ts";
+
+let database: Database;
+afterEach(() => expectNothingLeft(database.db));
+
+describe("the embedded engine on PGlite", () => {
+  beforeAll(async () => {
+    database = await openTestDatabase();
+    return () => database.close();
+  });
+  describe("with checkpointing", () => engineContract(() => embeddedSubject(database, true)));
+  describe("without checkpointing", () => engineContract(() => embeddedSubject(database, false)));
+});
+
+describe.runIf(postgresAvailable)("the embedded engine on Postgres", () => {
+  beforeAll(async () => {
+    const postgres = await startPostgres();
+    const directory = await mkdtemp(join(tmpdir(), "forge-engine-"));
+    database = await openDatabase({ directory, url: postgres.url });
+    return async () => {
+      await database.close();
+      await postgres.stop();
+      await rm(directory, { recursive: true });
+    };
+  });
+  engineContract(() => embeddedSubject(database));
+});
