@@ -1,0 +1,62 @@
+import { randomBytes } from "node:crypto";
+import type { AssistantModelMessage } from "ai";
+import type { Completion, ReplyPart } from "../../adapters/providers/completion.ts";
+import type { ModelReply, ToolCall } from "./types.ts";
+
+const USABLE_ID = /^[\x21-\x7e]{1,64}$/;
+const MAX_NAME_CHARS = 64;
+/** Providers refuse an assistant message with nothing in it. */
+const SILENCE: ReplyPart = { type: "text", text: "(no reply)" };
+
+export interface Answer {
+  /** What the model said, for the caller. */
+  reply: ModelReply;
+  /** The same, made fit to send back in every later request. */
+  message: AssistantModelMessage;
+}
+
+/** One malformed reply in the history would have every later request refused, so none gets there. */
+export function repair({ parts, finish }: Completion, earlierIds: string[]): Answer {
+  const taken = new Set(earlierIds);
+  const reply: ModelReply = {
+    text: parts.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n\n"),
+    calls: [],
+    finish: finish === "length" ? "length" : finish === "content-filter" ? "refused" : "stop",
+  };
+  const lastCall = parts.findLast((part) => part.type === "tool-call");
+
+  const content = parts.flatMap((part): ReplyPart[] => {
+    if (part.type === "text") return part.text.trim() ? [part] : [];
+    if (part.type !== "tool-call") return [part];
+    const id = USABLE_ID.test(part.toolCallId) && !taken.has(part.toolCallId) ? part.toolCallId : newCallId();
+    taken.add(id);
+    const { input, problem } = readArguments(String(part.input), finish === "length" && part === lastCall);
+    reply.calls.push({ id, name: part.toolName, input, problem });
+    return [{ ...part, toolCallId: id, toolName: legalName(part.toolName), input }];
+  });
+  // Reasoning is accepted back only together with what it led to.
+  while (content.at(-1)?.type === "reasoning") content.pop();
+
+  return { reply, message: { role: "assistant", content: content.length > 0 ? content : [SILENCE] } };
+}
+
+function readArguments(written: string, atOutputLimit: boolean): Pick<ToolCall, "input" | "problem"> {
+  if (!written.trim() && !atOutputLimit) return { input: {}, problem: null };
+  try {
+    const input = JSON.parse(written);
+    const isObject = typeof input === "object" && input !== null && !Array.isArray(input);
+    return isObject ? { input, problem: null } : { input: {}, problem: "not_an_object" };
+  } catch {
+    return { input: {}, problem: atOutputLimit ? "cut_off" : "not_an_object" };
+  }
+}
+
+function newCallId(): string {
+  return `call_${randomBytes(12).toString("hex")}`;
+}
+
+function legalName(name: string): string {
+  const legal = name.slice(0, MAX_NAME_CHARS).replace(/[^\w-]/g, "_");
+  // The client library looks names up in a plain object, where "constructor" finds a function.
+  return legal && !(legal in Object.prototype) ? legal : "unknown";
+}
