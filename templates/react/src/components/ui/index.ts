@@ -1,0 +1,15 @@
+export * from "./app-shell";
+export * from "./button";
+export * from "./card";
+export * from "./charts/bar-chart";
+export * from "./charts/donut-chart";
+export * from "./charts/line-chart";
+export * from "./choice";
+export * from "./dialog";
+export * from "./display";
+export { Field, Input, Label, Select, Slider, Textarea } from "./field";
+export * from "./menu";
+export * from "./page";
+export * from "./table";
+export * from "./tabs";
+export * from "./toast";
