@@ -1,0 +1,137 @@
+import type { Duplex } from "node:stream";
+import { z } from "zod";
+import { ForgeError } from "../../contracts/errors.ts";
+import type { Folders } from "./isolation.ts";
+import { Job } from "./job.ts";
+import type { Limits } from "./limits.ts";
+import { OutputBuffer } from "./output.ts";
+import { projectPath, ScanEntries } from "./protocol.ts";
+import type {
+  Command,
+  ExecOptions,
+  ExecResult,
+  Sandbox,
+  SandboxFile,
+  ScanEntry,
+  ScanOptions,
+  Service,
+} from "./sandbox.ts";
+import type { SupervisorLink } from "./supervisor-link.ts";
+
+const SERVICE_OUTPUT_BYTES = 32 * 1024;
+const MAX_SCAN_ENTRY_BYTES = 4400;
+
+export class LocalSandbox implements Sandbox {
+  readonly #link: SupervisorLink;
+  readonly #folders: Folders;
+  readonly #env: Record<string, string>;
+  readonly #limits: Limits;
+
+  constructor(link: SupervisorLink, folders: Folders, env: Record<string, string>, limits: Limits) {
+    this.#link = link;
+    this.#folders = folders;
+    this.#env = env;
+    this.#limits = limits;
+  }
+
+  get projectDir(): string {
+    return this.#folders.project;
+  }
+
+  get alive(): boolean {
+    return this.#link.alive;
+  }
+
+  sharedDir(name: string): string {
+    const folder = this.#folders.shared[name];
+    if (!folder) throw new ForgeError("not_found", `The sandbox was started without a shared folder "${name}".`);
+    return folder;
+  }
+
+  async exec(command: Command, options: ExecOptions = {}): Promise<ExecResult> {
+    const { timeoutMs = this.#limits.timeoutMs, maxOutputBytes = this.#limits.keptOutputBytes, signal } = options;
+    if (signal?.aborted && this.alive) return { exitCode: 137, output: "", stopped: "aborted" };
+    const headBytes = Math.floor(maxOutputBytes / 4);
+    const job = new Job(this.#link, {
+      command,
+      env: { ...this.#env, ...options.env },
+      output: new OutputBuffer(headBytes, maxOutputBytes - headBytes),
+      outputBytes: this.#limits.outputBytes,
+    });
+    const abort = (): void => job.stop("aborted");
+    const timer = setTimeout(() => job.stop("time"), timeoutMs);
+    signal?.addEventListener("abort", abort);
+    try {
+      return await job.finished;
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", abort);
+    }
+  }
+
+  async serve(command: Command, options: Pick<ExecOptions, "env" | "timeoutMs"> = {}): Promise<Service> {
+    const { timeoutMs = this.#limits.timeoutMs } = options;
+    const link = this.#link;
+    const output = new OutputBuffer(0, SERVICE_OUTPUT_BYTES);
+    let onListening = (): void => {};
+    const listening = new Promise<void>((resolve) => {
+      onListening = resolve;
+    });
+    const env = { ...this.#env, ...options.env };
+    const job = new Job(link, { command, env, output, outputBytes: this.#limits.outputBytes, onListening });
+    const finished = job.finished.then((result) => {
+      if (result.stopped && result.stopped !== "aborted") {
+        output.add(Buffer.from(`\n[Forge ended this server: it went over the ${result.stopped} limit]\n`));
+      }
+      return result;
+    });
+
+    const timer = setTimeout(() => job.stop("time"), timeoutMs);
+    const early = await Promise.race([listening, finished]).finally(() => clearTimeout(timer));
+    if (early?.stopped === "time") {
+      const advice = `The server did not listen on $PORT (${job.port}) within ${timeoutMs / 1000} s.`;
+      throw new ForgeError("preview_failed", `${advice} It printed:\n${early.output}`);
+    }
+    return {
+      get running(): boolean {
+        return job.running && link.alive;
+      },
+      port: job.port,
+      connect: (): Duplex => link.connectTo(job.port),
+      output: (): string => output.text(),
+      async stop(): Promise<void> {
+        job.stop("aborted");
+        // A server whose sandbox is lost has stopped too.
+        await finished.catch(() => {});
+      },
+    };
+  }
+
+  async writeFiles(files: SandboxFile[]): Promise<void> {
+    const encoded = files.map(({ path, content, executable }) => ({
+      path: projectPath(path),
+      base64: Buffer.from(content).toString("base64"),
+      executable,
+    }));
+    await this.#link.call({ type: "write", files: encoded }, z.undefined());
+  }
+
+  async removeFiles(paths: string[]): Promise<void> {
+    await this.#link.call({ type: "remove", paths: paths.map(projectPath) }, z.undefined());
+  }
+
+  async readFile(path: string): Promise<Buffer> {
+    const maxBytes = this.#limits.fileBytes;
+    const request = { type: "read", path: projectPath(path), maxBytes } as const;
+    return Buffer.from(await this.#link.call(request, z.string(), (maxBytes * 4) / 3), "base64");
+  }
+
+  scan(options: ScanOptions): Promise<ScanEntry[]> {
+    const { maxEntries } = options;
+    return this.#link.call({ type: "scan", options }, ScanEntries.max(maxEntries), maxEntries * MAX_SCAN_ENTRY_BYTES);
+  }
+
+  stop(): Promise<void> {
+    return this.#link.stop();
+  }
+}

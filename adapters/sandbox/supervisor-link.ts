@@ -1,0 +1,158 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { once } from "node:events";
+import { rename, writeFile } from "node:fs/promises";
+import { connect, Socket } from "node:net";
+import { join } from "node:path";
+import type { z } from "zod";
+import { ForgeError } from "../../contracts/errors.ts";
+import { createEgressProxy } from "../network/egress-proxy.ts";
+import { type Confinement, type Isolation, unavailable } from "./isolation.ts";
+import type { Limits } from "./limits.ts";
+import { OutputBuffer } from "./output.ts";
+import { type Request, readReplies, type SupervisorConfig } from "./protocol.ts";
+import { type RegistryConfig, trustedHosts } from "./registry.ts";
+import type { Scratch } from "./scratch.ts";
+import { Watchdog } from "./watchdog.ts";
+
+const ANSWER_TIMEOUT_MS = 60_000;
+const MAX_PROXY_CONNECTIONS = 256;
+export const CERTIFICATES_FILE = "certificates.pem";
+
+export interface LinkOptions {
+  scratch: Scratch;
+  isolation: Isolation;
+  confinement: Confinement;
+  registry: RegistryConfig;
+  limits: Limits;
+}
+
+/** The host's end of a running supervisor. */
+export interface SupervisorLink {
+  readonly alive: boolean;
+  readonly watchdog: Watchdog;
+  /** Resolves once the sandbox has ended, however it did, and nothing of it is left. */
+  readonly closed: Promise<void>;
+  open(request: Request): Socket;
+  /** A byte stream to a port inside. Like any socket, it reports failure as an event. */
+  connectTo(port: number): Socket;
+  call<T>(request: Request, result: z.ZodType<T>, maxBytes?: number): Promise<T>;
+  /** Ends a sandbox that no longer answers as it should, and returns the error to throw. */
+  abandon(cause?: unknown): ForgeError;
+  stop(): Promise<void>;
+}
+
+export async function startSupervisor(options: LinkOptions): Promise<SupervisorLink> {
+  const { scratch, confinement, registry, limits } = options;
+  await writeFile(join(scratch.folders.run, CERTIFICATES_FILE), registry.certificates);
+
+  const sockets = new Set<Socket>();
+  const track = (socket: Socket): Socket => {
+    sockets.add(socket);
+    return socket.on("error", () => socket.destroy()).on("close", () => sockets.delete(socket));
+  };
+  const proxy = createEgressProxy({ trusted: trustedHosts(registry) }).on("connection", track);
+  proxy.maxConnections = MAX_PROXY_CONNECTIONS;
+  await once(proxy.listen(scratch.socketPath("run/proxy")), "listening");
+
+  const child = await launch(options).catch((error: unknown) => {
+    proxy.close();
+    throw error;
+  });
+  const table = confinement.processes(Number(child.pid));
+  let alive = true;
+  let end = (): void => {};
+  const ended = new Promise<void>((resolve) => {
+    end = (): void => {
+      alive = false;
+      resolve();
+    };
+  });
+  child.on("exit", end);
+  const watchdog = new Watchdog(table, await table.list(), limits);
+  const closed = ended.then(async () => {
+    for (const socket of sockets) socket.destroy();
+    proxy.close();
+    await watchdog.killAll().finally(() => child.stdin.destroy());
+    await scratch.remove();
+  });
+
+  function abandon(cause?: unknown): ForgeError {
+    end();
+    return new ForgeError("sandbox_lost", "The sandbox has stopped. Try again, and Forge starts a new one.", { cause });
+  }
+
+  function open(request: Request): Socket {
+    if (!alive) throw abandon();
+    const socket = track(connect(scratch.socketPath("requests")));
+    socket.write(`${JSON.stringify(request)}\n`);
+    return socket;
+  }
+
+  async function call<T>(request: Request, result: z.ZodType<T>, maxBytes = 0): Promise<T> {
+    const socket = open(request);
+    const deadline = setTimeout(abandon, ANSWER_TIMEOUT_MS);
+    try {
+      const { value: reply } = await readReplies(socket, maxBytes + 65_536).next();
+      if (reply?.type !== "result") throw new Error("the supervisor gave no result");
+      return result.parse(reply.value);
+    } catch (error) {
+      throw error instanceof ForgeError ? error : abandon(error);
+    } finally {
+      clearTimeout(deadline);
+      socket.destroy();
+    }
+  }
+
+  return {
+    get alive(): boolean {
+      return alive;
+    },
+    watchdog,
+    closed,
+    open,
+    connectTo: (port) => (alive ? open({ type: "connect", port }) : track(new Socket()).destroy(abandon())),
+    call,
+    abandon,
+    stop(): Promise<void> {
+      end();
+      return closed;
+    },
+  };
+}
+
+async function launch({ scratch, isolation, confinement }: LinkOptions): Promise<ChildProcessWithoutNullStreams> {
+  const { inside, proxyPort, servicePorts, prelude } = confinement;
+  const config: SupervisorConfig = {
+    projectDir: inside.project,
+    runDir: inside.run,
+    requestSocket: join(inside.run, "requests"),
+    proxySocket: join(inside.run, "proxy"),
+    proxyPort,
+    servicePorts,
+    prelude,
+  };
+  const [program, ...args] = confinement.command(JSON.stringify(config));
+  const child = spawn(program, args, {
+    cwd: scratch.folders.run,
+    env: { PATH: confinement.searchPath },
+    detached: true,
+  });
+  const errors = new OutputBuffer(2000, 0);
+  child.stderr.on("data", (chunk: Buffer) => errors.add(chunk));
+  child.on("error", (error) => errors.add(Buffer.from(error.message)));
+  const deadline = setTimeout(() => child.kill("SIGKILL"), ANSWER_TIMEOUT_MS);
+  try {
+    await new Promise((resolve, reject) => {
+      child.stdout.once("data", resolve);
+      child.once("close", () => reject(unavailable(isolation.explain(errors.text().trim()))));
+    });
+    // Moved out of reach before any command runs: one could otherwise swap it for a link to a socket of the host's.
+    await rename(join(scratch.folders.run, "requests"), join(scratch.path, "requests"));
+    return child;
+  } catch (error) {
+    child.kill("SIGKILL");
+    throw error;
+  } finally {
+    clearTimeout(deadline);
+  }
+}
