@@ -1,0 +1,56 @@
+import { describe, expect, it } from "vitest";
+import type { RunEventData } from "../../contracts/events.ts";
+import { formatCost } from "../../web/format.ts";
+import { activityOf } from "../../web/workspace/chat/activity.ts";
+
+const fold = (...events: RunEventData[]) =>
+  activityOf(events.map((event, index) => ({ seq: index + 1, at: new Date(0).toISOString(), ...event })));
+
+const streamTwoFiles: RunEventData[] = [
+  { type: "model.started", role: "coder" },
+  { type: "model.writing", path: "a.ts" },
+  { type: "model.writing", path: "b.ts" },
+];
+
+describe("a run's activity", () => {
+  it("lists files while the reply streams, whatever the namer does meanwhile", () => {
+    const activity = fold(...streamTwoFiles, { type: "model.started", role: "namer" });
+    expect(activity).toMatchObject({ writing: ["a.ts", "b.ts"], now: "Writing b.ts" });
+  });
+
+  it("hands a streamed file over to the call that saves it", () => {
+    const activity = fold(...streamTwoFiles, { type: "tool.started", call: "1", tool: "editFile", subject: "a.ts" });
+    expect(activity).toMatchObject({ writing: ["b.ts"], steps: [{ subject: "a.ts", state: "running" }] });
+  });
+
+  it("forgets the files of a reply that broke off, and says why it is waiting", () => {
+    const activity = fold(...streamTwoFiles, { type: "model.retrying", reason: "Rate limited.", waitMs: 2000 });
+    expect(activity).toMatchObject({ writing: [], steps: [{ text: "Trying again in 2s: Rate limited." }] });
+  });
+
+  it("leaves nothing running after a stop, and keeps the next attempt's calls and checks apart", () => {
+    const attempt: RunEventData[] = [
+      { type: "run.queued" },
+      { type: "tool.started", call: "1", tool: "terminal", subject: "ls" },
+      { type: "checks.started", round: 0, checks: ["types", "lint"] },
+    ];
+    const { steps } = fold(
+      ...attempt,
+      { type: "run.finished", status: "cancelled", error: null },
+      ...attempt,
+      { type: "tool.finished", call: "1", ok: true, output: "src", changes: [] },
+      { type: "check.finished", round: 0, result: { check: "lint", status: "passed", durationMs: 1 }, findings: [] },
+    );
+    expect(steps).toMatchObject([
+      { state: "interrupted" },
+      { pending: [], results: [] },
+      { kind: "continued" },
+      { state: "done", output: "src" },
+      { pending: ["types"], results: [{ check: "lint" }] },
+    ]);
+  });
+});
+
+it("never shows an unknown or tiny cost as free", () => {
+  expect([null, 0.0004, 1.239].map(formatCost)).toEqual(["Cost unknown", "<$0.01", "$1.24"]);
+});

@@ -1,0 +1,81 @@
+import { type ClientResponse, hc } from "hono/client";
+import type { Failure } from "../contracts/errors.ts";
+import type { RunEvent } from "../contracts/events.ts";
+import type { ModelCredentials, ModelStatus } from "../contracts/models.ts";
+import type { Example, FileInfo, Project } from "../contracts/projects.ts";
+import type { Run } from "../contracts/runs.ts";
+import type { Api } from "../server/api.ts";
+
+/** A failure in the server's own words, or with the code `unreachable` when Forge gave no answer. */
+class ApiError extends Error {
+  readonly code: string;
+
+  constructor({ code, message }: Failure) {
+    super(message);
+    this.code = code;
+  }
+}
+
+export function failedWith(error: unknown, ...codes: string[]): boolean {
+  return error instanceof ApiError && codes.includes(error.code);
+}
+
+const UNREACHABLE: Failure = {
+  code: "unreachable",
+  message: "Forge is not answering. Check that it is still running, then try again.",
+};
+
+async function fetchOrThrow(input: RequestInfo | URL, init?: RequestInit): Promise<Response> {
+  const response = await fetch(input, init).catch(() => null);
+  if (response?.ok) return response;
+  // A proxy in front of a stopped Forge answers with a page of its own.
+  const body: { error?: Failure } | null | undefined = await response?.json().catch(() => null);
+  throw new ApiError(body?.error ?? UNREACHABLE);
+}
+
+const client = hc<Api>(`${location.origin}/api`, { fetch: fetchOrThrow });
+const project = client.projects[":id"];
+const run = client.runs[":id"];
+
+async function json<T>(request: Promise<ClientResponse<T, number, "json">>): Promise<T> {
+  return (await request).json();
+}
+
+function byId(id: string): { param: { id: string } } {
+  return { param: { id: encodeURIComponent(id) } };
+}
+
+export interface Started {
+  project: Project;
+  run: Run;
+}
+
+export const api = {
+  model: (): Promise<ModelStatus> => json(client.model.$get()),
+  saveModel: (credentials: ModelCredentials): Promise<ModelStatus> => json(client.model.$put({ json: credentials })),
+
+  examples: async (): Promise<Example[]> => (await json(client.examples.$get())).examples,
+  openExample: (id: string): Promise<Started> => json(client.examples[":id"].projects.$post(byId(id))),
+
+  projects: async (): Promise<Project[]> => (await json(client.projects.$get())).projects,
+  createProject: (prompt: string): Promise<Started> => json(client.projects.$post({ json: { prompt } })),
+  project: (id: string): Promise<Project> => json(project.$get(byId(id))),
+  wakePreview: async (id: string): Promise<string> => (await json(project.preview.$post(byId(id)))).url,
+  exportUrl: (id: string): string => project.export.$url(byId(id)).href,
+
+  files: async (id: string): Promise<FileInfo[]> => (await json(project.files.$get(byId(id)))).files,
+  fileUrl: (id: string, path: string): string =>
+    `${project.files.$url(byId(id))}/${path.split("/").map(encodeURIComponent).join("/")}`,
+  file: async (id: string, path: string): Promise<Blob> => (await fetchOrThrow(api.fileUrl(id, path))).blob(),
+
+  runs: async (projectId: string): Promise<Run[]> => (await json(project.runs.$get(byId(projectId)))).runs,
+  sendMessage: async (projectId: string, prompt: string): Promise<Run> =>
+    (await json(project.messages.$post({ ...byId(projectId), json: { prompt } }))).run,
+  cancelRun: (id: string): Promise<Run> => json(run.cancel.$post(byId(id))),
+  resumeRun: (id: string): Promise<Run> => json(run.resume.$post(byId(id))),
+
+  eventsUrl: (runId: string, after: number): string =>
+    run.events.$url({ ...byId(runId), query: { after: String(after) } }).href,
+  events: async (runId: string, after: number): Promise<RunEvent[]> =>
+    (await (await fetchOrThrow(api.eventsUrl(runId, after))).json()).events,
+};

@@ -1,0 +1,95 @@
+import { useMutation } from "@tanstack/react-query";
+import { ArrowUp } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, type RefObject, type SyntheticEvent, useEffect } from "react";
+import { failedWith } from "../api.ts";
+import { Button } from "../ui/button.tsx";
+import { ActionFailure } from "../ui/states.tsx";
+import { useDraft } from "./use-draft.ts";
+
+/** Safari ends a composition before the Enter that confirms it arrives, and marks that Enter only with this code. */
+const IME_KEY_CODE = 229;
+
+interface PromptBoxProps {
+  field: RefObject<HTMLTextAreaElement | null>;
+  /** Which unsent text this box keeps. */
+  draftName: string;
+  label: string;
+  placeholder: string;
+  large?: boolean;
+  send: (prompt: string) => Promise<void>;
+  onNeedsModel: () => void;
+}
+
+/** The text is cleared only once the server has stored it. */
+export function PromptBox({
+  field,
+  draftName,
+  label,
+  placeholder,
+  large,
+  send,
+  onNeedsModel,
+}: PromptBoxProps): ReactNode {
+  const [text, setText] = useDraft(draftName);
+  const sending = useMutation({
+    mutationFn: send,
+    onSuccess: () => setText(""),
+    onError: (error) => needsModel(error) && onNeedsModel(),
+  });
+  const isEmpty = text.trim() === "";
+
+  useEffect(() => {
+    // On a touch screen, focus would cover half of the page with a keyboard.
+    if (matchMedia("(pointer: coarse)").matches) return;
+    field.current?.focus();
+    field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
+  }, [field]);
+
+  function submit(event: SyntheticEvent): void {
+    event.preventDefault();
+    if (!isEmpty && !sending.isPending) sending.mutate(text);
+  }
+
+  function submitOnEnter(event: KeyboardEvent): void {
+    const isComposing = event.nativeEvent.isComposing || event.keyCode === IME_KEY_CODE;
+    if (event.key === "Enter" && !event.shiftKey && !isComposing) submit(event);
+  }
+
+  return (
+    <div className="space-y-2">
+      <form
+        onSubmit={submit}
+        className={`border border-line-strong bg-panel ring-accent/12 transition-[border-color,box-shadow] has-[textarea:focus]:border-accent/60 has-[textarea:focus]:ring-3 ${large ? "rounded-2xl shadow-raised" : "rounded-xl shadow-card"}`}
+      >
+        <textarea
+          ref={field}
+          aria-label={label}
+          placeholder={placeholder}
+          value={text}
+          readOnly={sending.isPending}
+          enterKeyHint="send"
+          onChange={(event): void => setText(event.target.value)}
+          onKeyDown={submitOnEnter}
+          className={`field-sizing-content block max-h-[35dvh] w-full resize-none outline-none ${large ? "min-h-22 px-4 pt-3.5 text-lg" : "min-h-11 px-3 pt-2.5 pointer-coarse:text-lg"}`}
+        />
+        <div className={`flex items-center justify-end gap-3 ${large ? "p-2.5" : "px-2 pb-2"}`}>
+          {!isEmpty && <span className="pointer-coarse:hidden text-muted text-xs">Shift + Enter for a new line</span>}
+          <Button
+            type="submit"
+            variant="primary"
+            size="icon"
+            icon={ArrowUp}
+            aria-label="Send"
+            disabled={isEmpty}
+            busy={sending.isPending}
+          />
+        </div>
+      </form>
+      {!needsModel(sending.error) && <ActionFailure error={sending.error} />}
+    </div>
+  );
+}
+
+function needsModel(error: Error | null): boolean {
+  return failedWith(error, "model_not_configured");
+}

@@ -1,0 +1,29 @@
+import { createRootRoute, createRoute, createRouter, lazyRouteComponent } from "@tanstack/react-router";
+import { HomePage } from "./home/home-page.tsx";
+import { CrashPage, NotFoundPage } from "./shell/dead-ends.tsx";
+import { Shell } from "./shell/shell.tsx";
+import { parsePlace } from "./workspace/place.ts";
+
+const root = createRootRoute({ component: Shell, notFoundComponent: NotFoundPage });
+
+const home = createRoute({ getParentRoute: () => root, path: "/", component: HomePage });
+
+const workspace = createRoute({
+  getParentRoute: () => root,
+  path: "/projects/$projectId",
+  validateSearch: parsePlace,
+  remountDeps: ({ params }) => params.projectId,
+  component: lazyRouteComponent(() => import("./workspace/workspace-page.tsx"), "WorkspacePage"),
+});
+
+export const router = createRouter({
+  routeTree: root.addChildren([home, workspace]),
+  defaultPreload: "intent",
+  defaultErrorComponent: CrashPage,
+});
+
+declare module "@tanstack/react-router" {
+  interface Register {
+    router: typeof router;
+  }
+}

@@ -1,0 +1,26 @@
+import { Outlet } from "@tanstack/react-router";
+import type { ReactNode } from "react";
+import { failedWith } from "../api.ts";
+import { ModelDialogProvider } from "../model/model-dialog.tsx";
+import { useModel } from "../queries.ts";
+import { Spinner } from "../ui/states.tsx";
+import { SignedOutPage } from "./dead-ends.tsx";
+
+export function Shell(): ReactNode {
+  const { error } = useModel();
+  if (failedWith(error, "unauthorized")) return <SignedOutPage />;
+  return (
+    <ModelDialogProvider>
+      <Outlet />
+      {failedWith(error, "unreachable") && (
+        <div
+          role="status"
+          className="fixed inset-x-0 top-2 z-40 mx-auto flex w-fit animate-appear items-center gap-2 rounded-full border bg-panel px-3.5 py-1.5 text-sm shadow-raised"
+        >
+          <Spinner />
+          Forge is not answering. Reconnecting…
+        </div>
+      )}
+    </ModelDialogProvider>
+  );
+}

@@ -1,0 +1,25 @@
+import { Tooltip } from "radix-ui";
+import type { ReactElement, ReactNode } from "react";
+
+/** Names a control that shows only an icon: to assistive technology, and on hover or focus. */
+export function Tip({ label, children }: { label: string; children: ReactElement }): ReactNode {
+  return (
+    <Tooltip.Provider delayDuration={400} disableHoverableContent>
+      <Tooltip.Root>
+        <Tooltip.Trigger asChild aria-label={label}>
+          {children}
+        </Tooltip.Trigger>
+        <Tooltip.Portal>
+          <Tooltip.Content
+            side="bottom"
+            sideOffset={6}
+            collisionPadding={8}
+            className="z-50 animate-appear rounded-md bg-ink px-2 py-1 text-page text-xs"
+          >
+            {label}
+          </Tooltip.Content>
+        </Tooltip.Portal>
+      </Tooltip.Root>
+    </Tooltip.Provider>
+  );
+}

@@ -1,0 +1,94 @@
+import { type UseQueryResult, useQueryClient } from "@tanstack/react-query";
+import { Clock, MessageSquare, X } from "lucide-react";
+import { type ReactNode, useRef } from "react";
+import type { Run } from "../../../contracts/runs.ts";
+import { api } from "../../api.ts";
+import { useOpenModelDialog } from "../../model/model-dialog.tsx";
+import { PromptBox } from "../../prompt/prompt-box.tsx";
+import { Button } from "../../ui/button.tsx";
+import { ActionFailure, LoadFailure, Placeholder, Skeleton } from "../../ui/states.tsx";
+import { Tip } from "../../ui/tip.tsx";
+import { currentRun, storeRun, useRunAction } from "../use-runs.ts";
+import { Turn } from "./turn.tsx";
+import { useFollowEnd } from "./use-follow-end.ts";
+
+export function Chat({ projectId, runs }: { projectId: string; runs: UseQueryResult<Run[]> }): ReactNode {
+  const queryClient = useQueryClient();
+  const field = useRef<HTMLTextAreaElement>(null);
+  const { scroller, goToEnd } = useFollowEnd();
+  const openModelDialog = useOpenModelDialog();
+  const live = currentRun(runs.data);
+  const queued = runs.data?.filter((run) => run.status === "queued" && run !== live) ?? [];
+  const turns = runs.data?.filter((run) => !queued.includes(run));
+
+  async function send(prompt: string): Promise<void> {
+    storeRun(queryClient, await api.sendMessage(projectId, prompt));
+    goToEnd();
+  }
+
+  return (
+    <div className="flex h-full flex-col">
+      <div ref={scroller} className="relative min-h-0 flex-1 overflow-y-auto">
+        <div className="space-y-7 px-4 pt-3 pb-4">
+          {turns?.map((run) => (
+            <Turn key={run.id} run={run} isLive={run === live} isLatest={run === turns.at(-1)} />
+          ))}
+          {turns?.length === 0 && (
+            <Placeholder icon={MessageSquare} title="No messages yet">
+              Describe a change, and Forge will make it and check it.
+            </Placeholder>
+          )}
+          {runs.isPending && (
+            <Skeleton className="space-y-3" shapes={["ml-auto h-14 w-3/4", "h-4 w-1/3", "h-4", "h-4 w-4/5"]} />
+          )}
+          {!turns && runs.isError && <LoadFailure title="The chat did not load" query={runs} />}
+        </div>
+      </div>
+      <div className="space-y-2 px-3 pb-3">
+        {queued.length > 0 && (
+          <ul
+            aria-label="Queued messages"
+            className="max-h-32 divide-y overflow-y-auto rounded-xl border border-line-strong border-dashed"
+          >
+            {queued.map((run) => (
+              <QueuedMessage key={run.id} run={run} />
+            ))}
+          </ul>
+        )}
+        <PromptBox
+          field={field}
+          draftName={projectId}
+          label="Message"
+          placeholder={live ? "Queue the next change…" : "Ask for a change…"}
+          send={send}
+          onNeedsModel={openModelDialog}
+        />
+      </div>
+    </div>
+  );
+}
+
+function QueuedMessage({ run }: { run: Run }): ReactNode {
+  const withdraw = useRunAction(api.cancelRun);
+  return (
+    <li className="p-0.5 pl-3 text-sm">
+      <div className="flex items-center gap-2">
+        <Clock className="size-3.5 shrink-0 text-muted" />
+        <span title={run.prompt} className="flex-1 truncate">
+          {run.prompt}
+        </span>
+        <span className="text-muted text-xs">Queued</span>
+        <Tip label="Withdraw this message">
+          <Button
+            variant="quiet"
+            size="icon"
+            icon={X}
+            busy={withdraw.isPending}
+            onClick={(): void => withdraw.mutate(run.id)}
+          />
+        </Tip>
+      </div>
+      <ActionFailure error={withdraw.error} />
+    </li>
+  );
+}

@@ -1,0 +1,16 @@
+import { Link } from "@tanstack/react-router";
+import type { ReactNode } from "react";
+
+export function FileLink({ path, line }: { path: string; line?: number }): ReactNode {
+  return (
+    <Link
+      from="/projects/$projectId"
+      search={{ view: "files", file: path, line }}
+      replace
+      title={path}
+      className="block min-w-0 truncate rounded font-mono text-ink text-xs leading-6 underline-offset-2 hover:text-accent hover:underline"
+    >
+      {line === undefined ? path : `${path}:${line}`}
+    </Link>
+  );
+}

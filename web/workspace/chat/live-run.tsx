@@ -1,0 +1,43 @@
+import { Square } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
+import type { Run } from "../../../contracts/runs.ts";
+import { api } from "../../api.ts";
+import { Button } from "../../ui/button.tsx";
+import { ActionFailure, Spinner } from "../../ui/states.tsx";
+import { latestAttempt, useLiveLog } from "../run-log.ts";
+import { useRunAction } from "../use-runs.ts";
+import { activityOf } from "./activity.ts";
+import { RunFacts } from "./run-facts.tsx";
+import { Steps } from "./steps.tsx";
+
+export function LiveRun({ run }: { run: Run }): ReactNode {
+  const log = useLiveLog(run);
+  const activity = activityOf(log);
+  const stop = useRunAction(api.cancelRun);
+  const isStopping = stop.isPending || stop.isSuccess;
+  return (
+    <>
+      <Steps activity={activity} />
+      <div className="sticky bottom-2 flex h-10 items-center gap-2 rounded-xl border bg-panel pr-1.5 pl-2.5 shadow-card">
+        <Spinner />
+        <p role="status" className="flex-1 truncate font-medium text-sm">
+          {isStopping ? "Stopping" : activity.now}
+        </p>
+        <Clock run={run} since={latestAttempt(log).find((event) => event.type === "run.started")?.at} />
+        <Button size="small" icon={Square} busy={isStopping} onClick={(): void => stop.mutate(run.id)}>
+          Stop
+        </Button>
+      </div>
+      <ActionFailure error={stop.error} />
+    </>
+  );
+}
+
+function Clock({ run, since }: { run: Run; since?: string }): ReactNode {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 1000);
+    return (): void => clearInterval(timer);
+  }, []);
+  return <RunFacts run={run} elapsedMs={since ? now - Date.parse(since) : 0} />;
+}

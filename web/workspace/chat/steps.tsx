@@ -1,0 +1,162 @@
+import {
+  CircleX,
+  FileMinus,
+  FilePen,
+  FilePlus,
+  Play,
+  RotateCw,
+  ShieldCheck,
+  TriangleAlert,
+  Wrench,
+} from "lucide-react";
+import type { ReactNode } from "react";
+import type { FileChange } from "../../../contracts/events.ts";
+import { formatCount } from "../../format.ts";
+import { Disclosure } from "../../ui/disclosure.tsx";
+import { Spinner } from "../../ui/states.tsx";
+import type { Activity, ChecksStep, Step, ToolStep } from "./activity.ts";
+import { Checks, Findings } from "./checks.tsx";
+import { FileLink } from "./file-link.tsx";
+import { Markdown } from "./markdown.tsx";
+import { toolLook } from "./tools.ts";
+
+const ICON = "size-3.5 shrink-0";
+const ROW = "flex min-h-6.5 items-center gap-2 text-muted text-sm";
+
+const NOTE_ICONS = {
+  repair: <Wrench className={`${ICON} text-accent`} />,
+  retry: <RotateCw className={`${ICON} text-warn`} />,
+  warning: <TriangleAlert className={`${ICON} text-warn`} />,
+  continued: <Play className={ICON} />,
+};
+
+const CHANGES = {
+  added: { Icon: FilePlus, verb: "Created" },
+  modified: { Icon: FilePen, verb: "Edited" },
+  deleted: { Icon: FileMinus, verb: "Deleted" },
+};
+
+export function Steps({ activity: { steps, writing } }: { activity: Activity }): ReactNode {
+  return (
+    <ol aria-label="Activity">
+      {steps.map((step) => (
+        <li key={step.seq}>
+          <StepView step={step} />
+        </li>
+      ))}
+      {writing.map((path, index) => (
+        <li key={path} className={ROW}>
+          {index === writing.length - 1 ? <Spinner /> : <FilePen className={ICON} />}
+          <Phrase verb={index === writing.length - 1 ? "Writing" : "Drafted"} subject={path} />
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+function StepView({ step }: { step: Step }): ReactNode {
+  switch (step.kind) {
+    case "tool":
+      return <ToolCall step={step} />;
+    case "checks":
+      return <CheckRound step={step} />;
+    case "message":
+      return (
+        <div className="py-1.5">
+          <Markdown text={step.text} />
+        </div>
+      );
+    default:
+      return (
+        <div className="flex gap-2 py-0.75 text-muted text-sm">
+          <span className="pt-0.75">{NOTE_ICONS[step.kind]}</span>
+          <p className="wrap-anywhere">{step.text}</p>
+        </div>
+      );
+  }
+}
+
+function ToolCall({ step: { tool, subject, state, output, changes } }: { step: ToolStep }): ReactNode {
+  const { Icon, doing, done, failed, writes } = toolLook(tool);
+  const changeRows = changes.map((change) => <Change key={change.path} {...change} />);
+  if (writes && state === "done" && changes.length > 0) return changeRows;
+
+  const { icon, verb } = {
+    running: { icon: <Spinner />, verb: doing },
+    done: { icon: <Icon className={ICON} />, verb: done },
+    failed: { icon: <CircleX className={`${ICON} text-bad`} />, verb: failed },
+    interrupted: { icon: <Icon className={ICON} />, verb: "Interrupted" },
+  }[state];
+  const summary = (
+    <>
+      {icon}
+      <Phrase verb={verb} subject={subject} />
+    </>
+  );
+  const detail = tool === "terminal" ? `$ ${subject}\n${output}` : output;
+  return (
+    <>
+      {detail ? (
+        <Disclosure summary={summary}>
+          <pre
+            // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard has to reach it.
+            tabIndex={0}
+            className="wrap-anywhere my-1 ml-5.5 max-h-64 overflow-y-auto whitespace-pre-wrap rounded-lg border bg-panel p-2.5 text-xs"
+          >
+            {detail}
+          </pre>
+        </Disclosure>
+      ) : (
+        <div className={ROW}>{summary}</div>
+      )}
+      {changeRows}
+    </>
+  );
+}
+
+function Change({ path, change }: FileChange): ReactNode {
+  const { Icon, verb } = CHANGES[change];
+  return (
+    <div className={ROW}>
+      <Icon className={ICON} />
+      {change === "deleted" ? (
+        <Phrase verb={verb} subject={path} />
+      ) : (
+        <>
+          {verb} <FileLink path={path} />
+        </>
+      )}
+    </div>
+  );
+}
+
+function CheckRound({ step: { results, pending, findings } }: { step: ChecksStep }): ReactNode {
+  return (
+    <div className="my-1.5 rounded-lg border bg-panel px-2.5 py-1">
+      <div className="flex flex-wrap items-center justify-between gap-x-3">
+        <span className={ROW}>
+          <ShieldCheck className={ICON} /> Checks
+        </span>
+        <Checks results={results} pending={pending} />
+      </div>
+      {findings.length > 0 && (
+        <Disclosure summary={<span className="pl-5.5">{formatCount(findings.length, "finding")}</span>}>
+          <div className="pb-1.5">
+            <Findings findings={findings} />
+          </div>
+        </Disclosure>
+      )}
+    </div>
+  );
+}
+
+function Phrase({ verb, subject }: { verb: string; subject: string }): ReactNode {
+  return (
+    <>
+      <span className="shrink-0">{verb}</span>{" "}
+      <span title={subject} className="truncate font-mono text-xs">
+        {subject}
+      </span>
+    </>
+  );
+}

@@ -1,0 +1,25 @@
+import { Eye, FilePen, FolderTree, type LucideIcon, Search, SquareTerminal, Wrench } from "lucide-react";
+
+interface ToolLook {
+  Icon: LucideIcon;
+  doing: string;
+  done: string;
+  failed: string;
+  /** Its whole result is the files that it changed, so those are shown in its place. */
+  writes?: boolean;
+}
+
+const TOOLS = new Map<string, ToolLook>([
+  ["terminal", { Icon: SquareTerminal, doing: "Running", done: "Ran", failed: "Failed" }],
+  ["createOrUpdateFiles", { Icon: FilePen, doing: "Writing", done: "Wrote", failed: "Could not write", writes: true }],
+  ["editFile", { Icon: FilePen, doing: "Editing", done: "Edited", failed: "Could not edit", writes: true }],
+  ["readFiles", { Icon: Eye, doing: "Reading", done: "Read", failed: "Could not read" }],
+  ["listFiles", { Icon: FolderTree, doing: "Listing files", done: "Listed files", failed: "Could not list" }],
+  ["searchFiles", { Icon: Search, doing: "Searching for", done: "Searched for", failed: "Could not search for" }],
+]);
+
+export function toolLook(tool: string): ToolLook {
+  return (
+    TOOLS.get(tool) ?? { Icon: Wrench, doing: `Using ${tool}`, done: `Used ${tool}`, failed: `Could not use ${tool}` }
+  );
+}

@@ -1,0 +1,83 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useNavigate } from "@tanstack/react-router";
+import { ChevronLeft, Download, FileX } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Project } from "../../../contracts/projects.ts";
+import { api } from "../../api.ts";
+import { formatCount, formatSize } from "../../format.ts";
+import { Button, buttonClass } from "../../ui/button.tsx";
+import { LoadFailure, Placeholder, Skeleton } from "../../ui/states.tsx";
+import { Tip } from "../../ui/tip.tsx";
+import { FileContent } from "./file-content.tsx";
+import { FileTree } from "./file-tree.tsx";
+
+const MAIN_FILE = "src/App.tsx";
+const BAR = "flex h-10 shrink-0 items-center gap-2 border-b text-sm";
+
+/** The tree beside the open file. Where only one fits: the tree, until a file is chosen. */
+export function Files({ project, file, line }: { project: Project; file?: string; line?: number }): ReactNode {
+  const navigate = useNavigate({ from: "/projects/$projectId" });
+  const query = useQuery({
+    queryKey: ["files", project.id, project.revision],
+    queryFn: () => api.files(project.id),
+    placeholderData: keepPreviousData,
+  });
+  if (!query.data) {
+    if (query.isError) return <LoadFailure title="The files did not load" query={query} />;
+    return <Skeleton className="w-60 space-y-3 p-4" shapes={["h-4 w-1/2", "h-4 w-4/5", "h-4 w-3/5", "h-4 w-2/3"]} />;
+  }
+
+  const paths = query.data.map(({ path }) => path);
+  const path = file ?? (paths.includes(MAIN_FILE) ? MAIN_FILE : (paths[0] ?? MAIN_FILE));
+  const info = query.data.find((other) => other.path === path);
+  const open = (next?: string): void => void navigate({ search: { view: "files", file: next }, replace: true });
+
+  return (
+    <section aria-label="Files" className="flex h-full">
+      <div className={`flex w-full shrink-0 flex-col lg:w-60 lg:border-r ${file ? "max-lg:hidden" : ""}`}>
+        <p className={`${BAR} px-3.5 text-muted`}>{formatCount(paths.length, "file")}</p>
+        <div className="min-h-0 flex-1 overflow-y-auto">
+          <FileTree paths={paths} selected={path} onSelect={open} />
+        </div>
+      </div>
+      <div className={`flex min-w-0 flex-1 flex-col ${file ? "" : "max-lg:hidden"}`}>
+        <div className={`${BAR} px-1 lg:pl-4`}>
+          <Button
+            variant="quiet"
+            size="icon"
+            icon={ChevronLeft}
+            aria-label="All files"
+            onClick={(): void => open()}
+            className="-mr-1 lg:hidden"
+          />
+          <h2 title={path} className="flex-1 truncate font-medium">
+            {path}
+          </h2>
+          {info && (
+            <>
+              <span className="shrink-0 text-muted text-xs">{formatSize(info.size)}</span>
+              <Tip label="Download this file">
+                <a
+                  href={api.fileUrl(project.id, path)}
+                  download={path.split("/").at(-1)}
+                  className={buttonClass({ variant: "quiet", size: "icon" })}
+                >
+                  <Download className="size-4" />
+                </a>
+              </Tip>
+            </>
+          )}
+        </div>
+        <div className="min-h-0 flex-1">
+          {info ? (
+            <FileContent key={path} projectId={project.id} file={info} line={line} />
+          ) : (
+            <Placeholder icon={FileX} title="This file is not in the project">
+              It was deleted, or it belongs to changes that were held back.
+            </Placeholder>
+          )}
+        </div>
+      </div>
+    </section>
+  );
+}

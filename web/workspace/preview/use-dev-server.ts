@@ -1,0 +1,47 @@
+import { type UseQueryResult, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useEffect, useEffectEvent, useRef } from "react";
+import type { RunEvent } from "../../../contracts/events.ts";
+import type { Run } from "../../../contracts/runs.ts";
+import { api } from "../../api.ts";
+import { latestAttempt, readLog } from "../run-log.ts";
+
+/**
+ * Wakes the project's dev server and gives its address. Each answer loads the frame afresh, so it is asked again
+ * only by the user, or after a run that hot reload may not have carried through.
+ */
+export function useDevServer(projectId: string, runs: Run[] | undefined): UseQueryResult<string> {
+  const queryClient = useQueryClient();
+  const server = useQuery({
+    queryKey: ["dev-server", projectId],
+    queryFn: () => api.wakePreview(projectId),
+    staleTime: Infinity,
+    gcTime: 0,
+  });
+
+  const reloadIfNeeded = useEffectEvent(async (finished: Run[]): Promise<void> => {
+    // A log that cannot be read might say anything.
+    const verdicts = finished.map((run) => readLog(queryClient, run.id).then(mayHaveLostHotReload, () => true));
+    if (server.isError || (await Promise.all(verdicts)).includes(true)) await server.refetch();
+  });
+
+  const earlier = useRef(runs);
+  useEffect(() => {
+    const before = earlier.current;
+    earlier.current = runs;
+    if (!before || !runs) return;
+    const endings = new Map(before.map((run) => [run.id, run.finishedAt]));
+    const finished = runs.filter((run) => run.finishedAt && run.finishedAt !== endings.get(run.id));
+    if (finished.length > 0) void reloadIfNeeded(finished);
+  }, [runs]);
+
+  return server;
+}
+
+/** A command can restart the dev server, and a page that crashed stays crashed after its code is mended. */
+function mayHaveLostHotReload(log: RunEvent[]): boolean {
+  return latestAttempt(log).some(
+    (event) =>
+      (event.type === "tool.started" && event.tool === "terminal") ||
+      (event.type === "check.finished" && event.result.status !== "passed"),
+  );
+}

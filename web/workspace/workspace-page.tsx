@@ -1,0 +1,73 @@
+import { useQuery } from "@tanstack/react-query";
+import { useParams, useSearch } from "@tanstack/react-router";
+import { type ReactNode, useSyncExternalStore } from "react";
+import { api, failedWith } from "../api.ts";
+import { POLL_MS, projectKey } from "../queries.ts";
+import { BarePage, NotFoundPage } from "../shell/dead-ends.tsx";
+import { LoadFailure, Placeholder } from "../ui/states.tsx";
+import { useTitle } from "../ui/use-title.ts";
+import { Chat } from "./chat/chat.tsx";
+import { Files } from "./files/files.tsx";
+import { Preview } from "./preview/preview.tsx";
+import { currentRun, useRuns } from "./use-runs.ts";
+import { WorkspaceHeader } from "./workspace-header.tsx";
+
+/** Tailwind's `md`: from here up, the chat stays beside the other views. */
+const WIDE = matchMedia("(min-width: 48rem)");
+
+function onWidthChange(notify: () => void): () => void {
+  WIDE.addEventListener("change", notify);
+  return (): void => WIDE.removeEventListener("change", notify);
+}
+
+export function WorkspacePage(): ReactNode {
+  const { projectId } = useParams({ from: "/projects/$projectId" });
+  const place = useSearch({ from: "/projects/$projectId" });
+  const isWide = useSyncExternalStore(onWidthChange, () => WIDE.matches);
+  const runs = useRuns(projectId);
+  const isBuilding = currentRun(runs.data) !== undefined;
+  const query = useQuery({
+    queryKey: projectKey(projectId),
+    queryFn: () => api.project(projectId),
+    refetchInterval: ({ state }) =>
+      state.data !== undefined && (isBuilding || state.data.activeRunId ? POLL_MS.busy : POLL_MS.idle),
+  });
+  const project = query.data;
+  useTitle(project?.name);
+
+  if (failedWith(query.error, "not_found")) return <NotFoundPage />;
+  if (!project) {
+    return (
+      <BarePage>
+        {query.isError ? (
+          <LoadFailure title="The project did not load" query={query} />
+        ) : (
+          <Placeholder title="Opening the project" />
+        )}
+      </BarePage>
+    );
+  }
+
+  const asked = place.view ?? "chat";
+  const view = isWide && asked === "chat" ? "preview" : asked;
+  // The chat and the preview are hidden, never unmounted: the app in the frame keeps its state.
+  return (
+    <div className="flex h-dvh flex-col [--chat-width:clamp(21rem,31vw,29rem)]">
+      <WorkspaceHeader project={project} view={view} />
+      <main className="flex min-h-0 flex-1">
+        <section aria-label="Chat" hidden={!isWide && view !== "chat"} className="w-full shrink-0 md:w-(--chat-width)">
+          <Chat projectId={projectId} runs={runs} />
+        </section>
+        <div
+          hidden={view === "chat"}
+          className="min-w-0 flex-1 overflow-hidden bg-panel md:mr-3 md:mb-3 md:rounded-xl md:border md:shadow-card"
+        >
+          <section aria-label="Preview" hidden={view !== "preview"} className="h-full">
+            <Preview project={project} runs={runs.data} />
+          </section>
+          {view === "files" && <Files project={project} file={place.file} line={place.line} />}
+        </div>
+      </main>
+    </div>
+  );
+}
