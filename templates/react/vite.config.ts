@@ -6,5 +6,9 @@ import { defineConfig } from "vite";
 export default defineConfig({
   plugins: [react(), tailwindcss()],
   resolve: { alias: { "@": fileURLToPath(new URL("./src", import.meta.url)) } },
-  build: { reportCompressedSize: false },
+  build: {
+    reportCompressedSize: false,
+    // Reads only the icons that the app imports, not all two thousand.
+    rolldownOptions: { experimental: { lazyBarrel: true } },
+  },
 });

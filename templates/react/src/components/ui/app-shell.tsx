@@ -61,12 +61,12 @@ export function AppShell({
         Skip to content
       </a>
       {sidebar && (
-        <aside
-          className={cn("sticky top-0 hidden h-dvh w-60 shrink-0 flex-col border-r lg:flex print:hidden", surface)}
-        >
-          <div className="flex h-18 shrink-0 items-center px-5">{home}</div>
-          <Nav items={nav} className="grow flex-col overflow-y-auto px-3 py-1" />
-          {actions && <div className="flex flex-wrap items-center gap-2 border-t p-4">{actions}</div>}
+        <aside className={cn("w-60 shrink-0 border-r max-lg:hidden print:hidden", surface)}>
+          <div className="sticky top-0 flex h-dvh flex-col">
+            <div className="flex h-18 shrink-0 items-center px-5">{home}</div>
+            <Nav items={nav} className="grow flex-col overflow-y-auto px-3 py-1" />
+            {actions && <div className="flex flex-wrap items-center gap-2 border-t p-4">{actions}</div>}
+          </div>
         </aside>
       )}
       <div className="flex min-w-0 flex-1 flex-col">

@@ -51,12 +51,13 @@ function OpenDialog({ onOpenChange, title, description, side, className, childre
       onCancel={dismiss}
       onMouseDown={dismiss}
       className={cn(
-        "bg-popover text-popover-foreground shadow-2xl ring-1 ring-border backdrop:bg-black/45 backdrop:backdrop-blur-[2px] motion-safe:animate-enter",
+        "overflow-hidden bg-popover text-popover-foreground shadow-2xl ring-1 ring-border backdrop:bg-black/45 backdrop:backdrop-blur-[2px] motion-safe:animate-enter",
         placements[side ?? "center"],
         className,
       )}
     >
-      <div className="relative flex min-h-full flex-col p-5 sm:p-6">
+      {/* This covers the dialog, so a press on the dialog itself is one on its backdrop. */}
+      <div className={cn("relative flex max-h-[inherit] flex-col overflow-y-auto p-5 sm:p-6", side && "h-full")}>
         <h2 id={`${id}-title`} className="pr-8 text-lg font-semibold">
           {title}
         </h2>

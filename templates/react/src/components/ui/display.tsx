@@ -7,9 +7,9 @@ const badges = {
   default: "bg-accent text-accent-foreground",
   secondary: "bg-foreground/6 text-muted-foreground",
   outline: "text-foreground inset-ring-input",
-  success: "bg-success/10 text-success",
-  warning: "bg-warning/10 text-warning",
-  destructive: "bg-destructive/10 text-destructive",
+  success: "bg-tint text-success",
+  warning: "bg-tint text-warning",
+  destructive: "bg-tint text-destructive",
 };
 
 export type BadgeVariant = keyof typeof badges;
@@ -45,7 +45,7 @@ export function Alert({ variant = "default", title, className, children, ...prop
   return (
     <div
       role={variant === "destructive" ? "alert" : "status"}
-      className={cn("flex gap-3 rounded-lg border border-current/20 bg-current/6 px-4 py-3 text-sm", tone, className)}
+      className={cn("flex gap-3 rounded-lg border border-current/20 bg-tint px-4 py-3 text-sm", tone, className)}
       {...props}
     >
       <Icon icon={icon} className="mt-0.5" />

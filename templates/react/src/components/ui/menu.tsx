@@ -14,7 +14,7 @@ export type MenuItem = {
 };
 
 type MenuProps = ButtonStyle & {
-  /** The button's accessible name. */
+  /** The menu's accessible name, and the button's too when it shows no text. */
   label: string;
   items: readonly MenuItem[];
   /** What the button shows: three dots unless given. */
@@ -68,7 +68,8 @@ export function Menu({ label, items, children, ...style }: MenuProps) {
         ref={buttonRef}
         variant={children ? "outline" : "ghost"}
         size={children ? "default" : "icon-sm"}
-        aria-label={label}
+        title={label}
+        aria-label={children ? undefined : label}
         aria-haspopup="menu"
         aria-expanded={open}
         popoverTarget={id}

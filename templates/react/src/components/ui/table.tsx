@@ -9,7 +9,7 @@ export function Table({ className, ...props }: ComponentProps<"table">) {
     <div className="grid w-full rounded-[inherit]">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
       <div tabIndex={0} className="relative overflow-x-auto rounded-[inherit] -outline-offset-2">
-        <table className={cn("w-full text-left text-sm tabular-nums", className)} {...props} />
+        <table className={cn("w-full text-left text-sm [&_.text-right]:tabular-nums", className)} {...props} />
       </div>
     </div>
   );

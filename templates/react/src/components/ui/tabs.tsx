@@ -64,7 +64,9 @@ export function TabsTrigger({ value, className, ...props }: ComponentProps<"butt
       onClick={() => select(value)}
       className={cn(
         "inline-flex h-8 flex-1 items-center justify-center gap-1.5 whitespace-nowrap rounded-md px-3 text-sm font-medium outline-offset-0 transition-colors disabled:opacity-50 [&_svg]:size-4 [&_svg]:shrink-0",
-        active ? "bg-card text-foreground shadow-sm ring-1 ring-border" : "text-muted-foreground hover:text-foreground",
+        active
+          ? "bg-(--raised) text-foreground shadow-sm ring-1 ring-border"
+          : "text-muted-foreground hover:text-foreground",
         className,
       )}
       {...props}

@@ -58,7 +58,7 @@ function Figure({ label, plot, children }: Pick<FrameProps, "label" | "children"
         <svg
           role="img"
           aria-label={label}
-          className="absolute inset-0 size-full select-none tabular-nums"
+          className="absolute inset-0 size-full select-none overflow-visible"
           onPointerMove={point}
           onPointerDown={point}
           onPointerLeave={() => setPointed(null)}
@@ -98,7 +98,10 @@ function Figure({ label, plot, children }: Pick<FrameProps, "label" | "children"
 function ValueAxis({ plot }: { plot: Plot }) {
   const { left, right, top, bottom } = plot;
   const rows = plot.kind === "rows";
-  return plot.ticks.map(({ value, text, at }) => (
+  const room = (right - left) / (plot.ticks.length - 1);
+  const every = rows ? Math.ceil((widestText(plot.ticks.map(({ text }) => text)) + 8) / room) : 1;
+  const zero = plot.ticks.findIndex(({ value }) => value === 0);
+  return plot.ticks.map(({ value, text, at }, index) => (
     <g key={value}>
       <path
         d={rows ? `M${at},${top}V${bottom}` : `M${left},${at}H${right}`}
@@ -112,7 +115,7 @@ function ValueAxis({ plot }: { plot: Plot }) {
         textAnchor={rows ? "middle" : "end"}
         className="fill-muted-foreground"
       >
-        {text}
+        {(index - zero) % every === 0 && text}
       </text>
     </g>
   ));
@@ -123,24 +126,27 @@ function CategoryAxis({ plot }: { plot: Plot }) {
   const rows = plot.kind === "rows";
   const needed = rows ? 16 : Math.min(widestText(categories), 90) + (plot.kind === "line" ? 20 : 6);
   const every = Math.ceil(needed / band);
-  const shown = categories
-    .map((name, index) => ({ name, at: plot.center(index) }))
-    .filter((_, index) => index % every === 0);
-  return shown.map(({ name, at }) => {
-    const text = truncate(name, rows ? plot.left - 12 : band * every - 6);
+  const labels = categories.flatMap((name, index) => {
+    if (index % every !== 0) return [];
+    const text = truncate(name, rows ? plot.left - 14 : band * every - 6);
     const half = widestText([text]) / 2;
-    return (
-      <text
-        key={at}
-        x={rows ? plot.left - 10 : Math.min(Math.max(at, half), width - half)}
-        y={rows ? at + 4 : plot.bottom + 20}
-        textAnchor={rows ? "end" : "middle"}
-        className="fill-muted-foreground"
-      >
-        {text}
-      </text>
-    );
+    const at = plot.center(index);
+    return { index, text, half, at: rows ? at : Math.min(Math.max(at, half), width - half) };
   });
+  // The last label is nudged in from the edge, and gives way if it then touches its neighbour.
+  const [before, last] = labels.slice(-2);
+  const touching = !rows && last && last.at - last.half < before.at + before.half;
+  return (touching ? labels.slice(0, -1) : labels).map(({ index, text, at }) => (
+    <text
+      key={index}
+      x={rows ? plot.left - 10 : at}
+      y={rows ? at + 4 : plot.bottom + 20}
+      textAnchor={rows ? "end" : "middle"}
+      className="fill-muted-foreground"
+    >
+      {text}
+    </text>
+  ));
 }
 
 function readings({ series, format }: Plot, index: number) {

@@ -54,7 +54,7 @@ export function layOut(props: ChartProps, data: ReturnType<typeof readData>, { w
   const values = niceTicks(...range, tickCount, wholeNumbers);
   const texts = values.map(props.axisFormat ?? props.format ?? formatCompact);
 
-  const left = 12 + (rows ? Math.min(widestText(data.categories), width * 0.36) : widestText(texts) + 2);
+  const left = 14 + (rows ? Math.min(widestText(data.categories), width * 0.36) : widestText(texts) + 2);
   const right = width - (rows ? widestText(texts) / 2 : 6);
   const top = 8;
   const bottom = height - 28;
