@@ -6,8 +6,11 @@ import { PGlite, type PGliteOptions } from "@electric-sql/pglite";
 import { drizzle } from "drizzle-orm/pglite";
 import { migrate } from "drizzle-orm/pglite/migrator";
 import type { Database } from "./database.ts";
+import { loadEmptyCluster } from "./empty-cluster.ts";
 import { FSYNC_OPTIONS, fsyncPath } from "./fsync.ts";
 import { MIGRATIONS } from "./migrations.ts";
+
+const UPKEEP_INTERVAL_MS = 10 * 60_000;
 
 /** PGlite answers without leaving the microtask queue, so a loop of queries would starve every timer and socket. */
 class YieldingPGlite extends PGlite {
@@ -15,6 +18,12 @@ class YieldingPGlite extends PGlite {
     await setImmediate();
     return super._runExclusiveQuery(query);
   }
+}
+
+/** PGlite has no background workers: left alone, dead rows and the write-ahead log would grow without end. */
+async function upkeep(client: PGlite): Promise<void> {
+  // One that fails, on a full disk say, is made up for by the next.
+  await Promise.allSettled([client.exec("vacuum analyze"), client.exec("checkpoint")]);
 }
 
 export async function connectPglite(options: PGliteOptions): Promise<Database> {
@@ -27,15 +36,21 @@ export async function connectPglite(options: PGliteOptions): Promise<Database> {
     await client.close();
     throw error;
   }
+  const timer = setInterval(upkeep, UPKEEP_INTERVAL_MS, client).unref();
   return {
     db,
     async listen(channel, onMessage): Promise<() => Promise<void>> {
-      const unlisten = await client.listen(`"${channel}"`, onMessage);
+      const name = `"${channel}"`;
+      await client.listen(name, onMessage);
+      // The function that `listen` returns loses the quotes, and so misses a name with capitals or dashes.
       return async (): Promise<void> => {
-        if (client.ready) await unlisten();
+        if (client.ready) await client.unlisten(name, onMessage);
       };
     },
-    close: (): Promise<void> => client.close(),
+    async close(): Promise<void> {
+      clearInterval(timer);
+      await client.close();
+    },
   };
 }
 
@@ -49,7 +64,7 @@ export async function openPglite(directory: string): Promise<Database> {
   await writeFile(unfinished, "");
   fsyncPath(directory);
   await rm(dataDir, { recursive: true, force: true });
-  const database = await connectPglite({ dataDir, ...FSYNC_OPTIONS });
+  const database = await connectPglite({ dataDir, loadDataDir: await loadEmptyCluster(), ...FSYNC_OPTIONS });
   for (const name of [".", ...(await readdir(dataDir, { recursive: true }))]) fsyncPath(join(dataDir, name));
   await rm(unfinished);
   fsyncPath(directory);

@@ -4,26 +4,36 @@ import postgres, { type Sql } from "postgres";
 import { ForgeError } from "../contracts/errors.ts";
 import type { Database } from "./database.ts";
 import { MIGRATIONS } from "./migrations.ts";
+import { guardTransactions } from "./postgres-transactions.ts";
 
-const CONNECT_SECONDS = 10;
-const CLOSE_SECONDS = 5;
+const CLOSE_SECONDS = 1;
+const DRIVER_OPTIONS = {
+  max: 10,
+  connect_timeout: 10,
+  // Drizzle parses array columns itself, and the driver's look-up crashes the process if its connection drops.
+  fetch_types: false,
+  // The driver would print notices on standard output, which belongs to the command line.
+  onnotice: (): void => {},
+};
 
-/** The server's address without its credentials, fit for a message. */
-function addressOf(url: string): string {
-  const parsed = URL.parse(url);
-  if (!parsed || !["postgres:", "postgresql:"].includes(parsed.protocol)) {
-    throw new ForgeError(
-      "invalid_config",
-      "DATABASE_URL is not a Postgres URL. Write it as postgres://user:password@host:5432/database, with any special characters in the password percent-encoded.",
-    );
+function createClient(url: string): Sql {
+  try {
+    const { protocol, pathname, search, hash } = new URL(url);
+    // An "@" this far along means that a special character ended the password early, and the rest would be shown.
+    if (/^postgres(ql)?:$/.test(protocol) && !`${pathname}${search}${hash}`.includes("@")) {
+      return postgres(url, DRIVER_OPTIONS);
+    }
+  } catch {
+    // The parser's own error quotes the URL, password and all.
   }
-  return parsed.host;
+  throw new ForgeError(
+    "invalid_config",
+    "DATABASE_URL is not a Postgres URL. Write it as postgres://user:password@host:5432/database, with any special characters percent-encoded.",
+  );
 }
 
 async function connect(url: string): Promise<Sql> {
-  const address = addressOf(url);
-  // The driver prints notices on standard output, which belongs to the command line.
-  const client = postgres(url, { connect_timeout: CONNECT_SECONDS, onnotice: (): void => {} });
+  const client = guardTransactions(createClient(url));
   try {
     await client`select 1`;
     return client;
@@ -32,7 +42,7 @@ async function connect(url: string): Promise<Sql> {
     const { message, code } = error as NodeJS.ErrnoException;
     throw new ForgeError(
       "database_unavailable",
-      `Could not connect to Postgres at ${address} (${message || code}). Check that it is running and that DATABASE_URL is right, or unset it to use the embedded database.`,
+      `Could not connect to Postgres at ${new URL(url).host} (${message || code}). Check that it is running and that DATABASE_URL is right, or unset it to use the embedded database.`,
     );
   }
 }
@@ -55,7 +65,8 @@ export async function openPostgres(url: string): Promise<Database> {
     db,
     async listen(channel, onMessage): Promise<() => Promise<void>> {
       const { unlisten } = await client.listen(channel, onMessage);
-      return unlisten;
+      // It can only fail with the connection, and then nothing is listening anyway.
+      return (): Promise<void> => unlisten().catch((): void => {});
     },
     close,
   };

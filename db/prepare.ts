@@ -1,0 +1,3 @@
+import { saveEmptyCluster } from "./empty-cluster.ts";
+
+await saveEmptyCluster();
