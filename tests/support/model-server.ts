@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 
-export interface WireError {
+interface WireError {
   message: string;
   type?: string;
   param?: string | null;
@@ -20,7 +20,7 @@ export interface Answer {
   hangUpAfterChars?: number;
 }
 
-export interface Refusal {
+interface Refusal {
   status: number;
   error: WireError;
   headers?: Record<string, string>;
