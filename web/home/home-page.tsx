@@ -30,7 +30,7 @@ export function HomePage(): ReactNode {
         <Logo named />
         <ModelButton />
       </header>
-      <main className="mx-auto max-w-3xl space-y-12 px-4 pt-[clamp(1.5rem,9vh,7rem)] pb-20">
+      <main className="mx-auto flex max-w-3xl flex-col gap-10 px-4 pt-[clamp(1.5rem,7vh,6rem)] pb-20">
         <div>
           <h1 className="text-center font-semibold text-xl tracking-tight sm:text-2xl">What do you want to build?</h1>
           <p className="mt-2 mb-7 text-balance text-center text-muted sm:text-lg">

@@ -19,7 +19,7 @@ export function Projects(): ReactNode {
     refetchInterval: ({ state }) => (state.data?.some((project) => project.activeRunId) ? POLL_MS.busy : POLL_MS.idle),
   });
   return (
-    <Section title="Projects">
+    <Section title="Projects" isEmpty={query.data?.length === 0}>
       {query.data ? (
         <ProjectList projects={query.data} />
       ) : query.isError ? (

@@ -1,9 +1,17 @@
 import { type ReactNode, useId } from "react";
 
-export function Section({ title, note, children }: { title: string; note?: string; children: ReactNode }): ReactNode {
+interface SectionProps {
+  title: string;
+  note?: string;
+  /** An empty section gives its place to those that have something to offer. */
+  isEmpty?: boolean;
+  children: ReactNode;
+}
+
+export function Section({ title, note, isEmpty, children }: SectionProps): ReactNode {
   const id = useId();
   return (
-    <section aria-labelledby={id} className="space-y-3">
+    <section aria-labelledby={id} className={`space-y-3 ${isEmpty ? "order-last" : ""}`}>
       <div>
         <h2 id={id} className="font-medium">
           {title}

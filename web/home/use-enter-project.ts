@@ -1,15 +1,12 @@
 import { useQueryClient } from "@tanstack/react-query";
-import { useNavigate, useRouter } from "@tanstack/react-router";
-import { useEffect } from "react";
+import { useNavigate } from "@tanstack/react-router";
 import type { Started } from "../api.ts";
 import { projectKey, runsKey } from "../queries.ts";
 
-/** Goes to a project that was just started, with its script and its data already at hand. */
+/** Goes to a project that was just started, with its data already at hand. */
 export function useEnterProject(): (started: Started) => Promise<void> {
   const queryClient = useQueryClient();
   const navigate = useNavigate();
-  const router = useRouter();
-  useEffect(() => void router.loadRouteChunk(router.routesByPath["/projects/$projectId"]), [router]);
 
   return ({ project, run }: Started): Promise<void> => {
     queryClient.setQueryData(projectKey(project.id), project);

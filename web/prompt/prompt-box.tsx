@@ -59,7 +59,7 @@ export function PromptBox({
     <div className="space-y-2">
       <form
         onSubmit={submit}
-        className={`border border-line-strong bg-panel ring-accent/12 transition-[border-color,box-shadow] has-[textarea:focus]:border-accent/60 has-[textarea:focus]:ring-3 ${large ? "rounded-2xl shadow-raised" : "rounded-xl shadow-card"}`}
+        className={`border border-line-strong bg-panel ring-ink/4 transition-[border-color,box-shadow] has-[textarea:focus]:border-muted/70 has-[textarea:focus]:ring-3 ${large ? "rounded-2xl shadow-raised" : "rounded-xl shadow-card"}`}
       >
         <textarea
           ref={field}
@@ -70,7 +70,7 @@ export function PromptBox({
           enterKeyHint="send"
           onChange={(event): void => setText(event.target.value)}
           onKeyDown={submitOnEnter}
-          className={`field-sizing-content block max-h-[35dvh] w-full resize-none outline-none ${large ? "min-h-22 px-4 pt-3.5 text-lg" : "min-h-11 px-3 pt-2.5 pointer-coarse:text-lg"}`}
+          className={`field-sizing-content block max-h-[35dvh] w-full resize-none outline-none ${large ? "min-h-18 px-4 pt-3.5 text-lg" : "min-h-11 px-3 pt-2.5 pointer-coarse:text-lg"}`}
         />
         <div className={`flex items-center justify-end gap-3 ${large ? "p-2.5" : "px-2 pb-2"}`}>
           {!isEmpty && <span className="pointer-coarse:hidden text-muted text-xs">Shift + Enter for a new line</span>}

@@ -11,7 +11,10 @@ export function BarePage({ children }: { children: ReactNode }): ReactNode {
       <header className="flex h-12 shrink-0 items-center px-3">
         <Logo named />
       </header>
-      <main className="min-h-0 flex-1 pb-12">{children}</main>
+      <main className="min-h-0 flex-1 pb-12">
+        <h1 className="sr-only">Forge</h1>
+        {children}
+      </main>
     </div>
   );
 }

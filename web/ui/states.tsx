@@ -63,7 +63,7 @@ export function LoadFailure({ title, query }: { title: string; query: FailedQuer
 
 const TONES = {
   error: { Icon: CircleAlert, box: "border-bad/25 bg-bad/5", icon: "text-bad" },
-  warning: { Icon: TriangleAlert, box: "border-warn/25 bg-warn/5", icon: "text-warn" },
+  warning: { Icon: TriangleAlert, box: "border-warn/25 bg-warn-fill", icon: "text-warn" },
   note: { Icon: Info, box: "bg-panel", icon: "text-muted" },
 };
 

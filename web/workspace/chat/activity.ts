@@ -58,7 +58,7 @@ function apply(activity: Activity, event: RunEvent): void {
       break;
     case "model.writing":
       if (!activity.writing.includes(event.path)) activity.writing.push(event.path);
-      activity.now = `Writing ${event.path}`;
+      activity.now = `Writing ${event.path.split("/").at(-1)}`;
       break;
     case "model.retrying":
       steps.push({ seq, kind: "retry", text: `Trying again in ${formatDuration(event.waitMs)}: ${event.reason}` });

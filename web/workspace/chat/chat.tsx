@@ -28,8 +28,8 @@ export function Chat({ projectId, runs }: { projectId: string; runs: UseQueryRes
 
   return (
     <div className="flex h-full flex-col">
-      <div ref={scroller} className="relative min-h-0 flex-1 overflow-y-auto">
-        <div className="space-y-7 px-4 pt-3 pb-4">
+      <div ref={scroller} className="mask-y-from-[calc(100%-0.75rem)] relative min-h-0 flex-1 overflow-y-auto">
+        <div className="space-y-7 px-3 py-3 md:px-4">
           {turns?.map((run) => (
             <Turn key={run.id} run={run} isLive={run === live} isLatest={run === turns.at(-1)} />
           ))}
@@ -44,7 +44,7 @@ export function Chat({ projectId, runs }: { projectId: string; runs: UseQueryRes
           {!turns && runs.isError && <LoadFailure title="The chat did not load" query={runs} />}
         </div>
       </div>
-      <div className="space-y-2 px-3 pb-3">
+      <div className="space-y-2 px-3 pb-3 md:px-4">
         {queued.length > 0 && (
           <ul
             aria-label="Queued messages"

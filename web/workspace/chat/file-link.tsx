@@ -8,7 +8,7 @@ export function FileLink({ path, line }: { path: string; line?: number }): React
       search={{ view: "files", file: path, line }}
       replace
       title={path}
-      className="block min-w-0 truncate rounded font-mono text-ink text-xs leading-6 underline-offset-2 hover:text-accent hover:underline"
+      className="block min-w-0 truncate rounded text-ink text-sm leading-6 underline-offset-2 hover:text-accent hover:underline"
     >
       {line === undefined ? path : `${path}:${line}`}
     </Link>

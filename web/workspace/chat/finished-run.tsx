@@ -29,6 +29,11 @@ const KEY_FAILURES = ["model_key_rejected", "model_out_of_credit", "model_not_co
 /** A list of changed files longer than this starts folded. */
 const FEW_FILES = 6;
 
+/** The word for how a run ended. */
+export function endingOf(run: Run): string | undefined {
+  return ENDINGS[run.status]?.label;
+}
+
 export function FinishedRun({ run, isLatest }: { run: Run; isLatest: boolean }): ReactNode {
   const ending = ENDINGS[run.status];
   const heading = (

@@ -18,15 +18,17 @@ export function LiveRun({ run }: { run: Run }): ReactNode {
   return (
     <>
       <Steps activity={activity} />
-      <div className="sticky bottom-2 flex h-10 items-center gap-2 rounded-xl border bg-panel pr-1.5 pl-2.5 shadow-card">
-        <Spinner />
-        <p role="status" className="flex-1 truncate font-medium text-sm">
-          {isStopping ? "Stopping" : activity.now}
-        </p>
-        <Clock run={run} since={latestAttempt(log).find((event) => event.type === "run.started")?.at} />
-        <Button size="small" icon={Square} busy={isStopping} onClick={(): void => stop.mutate(run.id)}>
-          Stop
-        </Button>
+      <div className="sticky bottom-0 -mx-1 -mb-3 bg-page px-1 pb-3">
+        <div className="flex h-10 items-center gap-2 rounded-xl border bg-panel pr-1.5 pl-2.5 shadow-card">
+          <Spinner />
+          <p role="status" className="flex-1 truncate font-medium text-sm">
+            {isStopping ? "Stopping" : activity.now}
+          </p>
+          <Clock run={run} since={latestAttempt(log).find((event) => event.type === "run.started")?.at} />
+          <Button size="small" icon={Square} busy={isStopping} onClick={(): void => stop.mutate(run.id)}>
+            Stop
+          </Button>
+        </div>
       </div>
       <ActionFailure error={stop.error} />
     </>

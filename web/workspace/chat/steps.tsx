@@ -1,14 +1,4 @@
-import {
-  CircleX,
-  FileMinus,
-  FilePen,
-  FilePlus,
-  Play,
-  RotateCw,
-  ShieldCheck,
-  TriangleAlert,
-  Wrench,
-} from "lucide-react";
+import { CircleX, FileMinus, FilePen, FilePlus, Play, RotateCw, TriangleAlert, Wrench } from "lucide-react";
 import type { ReactNode } from "react";
 import type { FileChange } from "../../../contracts/events.ts";
 import { formatCount } from "../../format.ts";
@@ -90,7 +80,7 @@ function ToolCall({ step: { tool, subject, state, output, changes } }: { step: T
   const summary = (
     <>
       {icon}
-      <Phrase verb={verb} subject={subject} />
+      <Phrase verb={verb} subject={subject} isCode={tool === "terminal"} />
     </>
   );
   const detail = tool === "terminal" ? `$ ${subject}\n${output}` : output;
@@ -133,14 +123,9 @@ function Change({ path, change }: FileChange): ReactNode {
 function CheckRound({ step: { results, pending, findings } }: { step: ChecksStep }): ReactNode {
   return (
     <div className="my-1.5 rounded-lg border bg-panel px-2.5 py-1">
-      <div className="flex flex-wrap items-center justify-between gap-x-3">
-        <span className={ROW}>
-          <ShieldCheck className={ICON} /> Checks
-        </span>
-        <Checks results={results} pending={pending} />
-      </div>
+      <Checks results={results} pending={pending} />
       {findings.length > 0 && (
-        <Disclosure summary={<span className="pl-5.5">{formatCount(findings.length, "finding")}</span>}>
+        <Disclosure summary={formatCount(findings.length, "finding")}>
           <div className="pb-1.5">
             <Findings findings={findings} />
           </div>
@@ -150,11 +135,11 @@ function CheckRound({ step: { results, pending, findings } }: { step: ChecksStep
   );
 }
 
-function Phrase({ verb, subject }: { verb: string; subject: string }): ReactNode {
+function Phrase({ verb, subject, isCode }: { verb: string; subject: string; isCode?: boolean }): ReactNode {
   return (
     <>
       <span className="shrink-0">{verb}</span>{" "}
-      <span title={subject} className="truncate font-mono text-xs">
+      <span title={subject} className={`truncate ${isCode ? "rounded bg-fill px-1.5 py-px font-mono text-xs" : ""}`}>
         {subject}
       </span>
     </>

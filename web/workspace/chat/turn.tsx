@@ -1,6 +1,6 @@
 import { memo, type ReactNode, useState } from "react";
 import type { Run } from "../../../contracts/runs.ts";
-import { FinishedRun } from "./finished-run.tsx";
+import { endingOf, FinishedRun } from "./finished-run.tsx";
 import { LiveRun } from "./live-run.tsx";
 
 /** A prompt with more characters or lines than this starts cut short. */
@@ -15,12 +15,15 @@ interface TurnProps {
 /** One request, and what came of it. */
 export const Turn = memo(function Turn({ run, isLive, isLatest }: TurnProps): ReactNode {
   return (
-    <article className="space-y-2.5">
+    <article className="flex flex-col gap-2.5">
       <div className="flex flex-col items-end gap-1.5 pb-1 pl-8">
         {run.example && <p className="text-muted text-xs">Example: a model made this earlier, from this prompt</p>}
         <Prompt text={run.prompt} />
       </div>
       {isLive ? <LiveRun run={run} /> : <FinishedRun run={run} isLatest={isLatest} />}
+      <p role="status" className="sr-only">
+        {!isLive && isLatest && `Your last request: ${endingOf(run)}`}
+      </p>
     </article>
   );
 });

@@ -79,7 +79,7 @@ export function Preview({ project, runs }: { project: Project; runs: Run[] | und
         )}
       </div>
       {url && !isBuilding && isKnownBroken(runs) && (
-        <p role="status" className="flex gap-2 border-b bg-warn/8 px-3 py-2 text-sm">
+        <p role="status" className="flex gap-2 border-b bg-warn-fill px-3 py-2 text-sm">
           <TriangleAlert className="mt-0.75 size-3.5 shrink-0 text-warn" />
           This version did not pass the browser check, so it may be blank or broken. The chat has the reason.
         </p>
