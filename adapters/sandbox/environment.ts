@@ -1,10 +1,18 @@
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Confinement } from "./isolation.ts";
+import type { Confinement, Folders } from "./isolation.ts";
 import type { RegistryConfig } from "./registry.ts";
-import { CERTIFICATES_FILE } from "./supervisor-link.ts";
 
-/** All that a command finds in its environment. Nothing is taken from the host's. */
-export function commandEnvironment(confinement: Confinement, registry: RegistryConfig): Record<string, string> {
+/** All that a command finds in its environment, with the files that it names. Nothing is taken from the host's. */
+export async function prepareEnvironment(
+  folders: Folders,
+  confinement: Confinement,
+  registry: RegistryConfig,
+): Promise<Record<string, string>> {
+  const npmrc = Object.entries(registry.urls).map(([name, url]) => `${name}=${url}\n`);
+  await writeFile(join(folders.run, "npmrc"), npmrc.join(""));
+  await writeFile(join(folders.run, "certificates.pem"), registry.certificates);
+
   const { inside, proxyPort, searchPath } = confinement;
   const proxy = `http://127.0.0.1:${proxyPort}`;
   const loopback = "localhost,127.0.0.1,::1";
@@ -28,7 +36,7 @@ export function commandEnvironment(confinement: Confinement, registry: RegistryC
     npm_config_audit: "false",
     npm_config_fund: "false",
     npm_config_update_notifier: "false",
-    ...Object.fromEntries(Object.entries(registry.urls).map(([name, url]) => [`npm_config_${name}`, url])),
-    ...(registry.certificates ? { NODE_EXTRA_CA_CERTS: join(inside.run, CERTIFICATES_FILE) } : {}),
+    npm_config_globalconfig: join(inside.run, "npmrc"),
+    ...(registry.certificates ? { NODE_EXTRA_CA_CERTS: join(inside.run, "certificates.pem") } : {}),
   };
 }

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { PACKAGE_ROOT } from "../../contracts/assets.ts";
 import { ForgeError } from "../../contracts/errors.ts";
 import { bubblewrap } from "./bubblewrap.ts";
-import { commandEnvironment } from "./environment.ts";
+import { prepareEnvironment } from "./environment.ts";
 import { type Isolation, unavailable } from "./isolation.ts";
 import { DEFAULT_LIMITS, type Limits } from "./limits.ts";
 import { LocalSandbox } from "./local-sandbox.ts";
@@ -38,9 +38,10 @@ export function createLocalSandboxes(options: LocalSandboxOptions): SandboxProvi
     const scratch = await createScratch(directory, sandboxOptions);
     try {
       const confinement = await isolation.confine(scratch.path, scratch.folders);
+      const env = await prepareEnvironment(scratch.folders, confinement, registry);
       const link = await startSupervisor({ scratch, isolation, confinement, registry, limits });
       link.closed.then(onClosed, onClosed);
-      return new LocalSandbox(link, confinement.inside, commandEnvironment(confinement, registry), limits);
+      return new LocalSandbox(link, confinement.inside, env, limits);
     } catch (error) {
       await scratch.remove();
       throw error;

@@ -1,9 +1,9 @@
-import { execFile } from "node:child_process";
 import { readFile } from "node:fs/promises";
-import { delimiter, dirname } from "node:path";
+import { homedir } from "node:os";
+import { join } from "node:path";
 import { rootCertificates } from "node:tls";
-import { promisify } from "node:util";
 import { ForgeError } from "../../contracts/errors.ts";
+import { NODE_PREFIX } from "./isolation.ts";
 
 /** Where packages come from. It holds no credentials, so all of it may enter a sandbox. */
 export interface RegistryConfig {
@@ -13,17 +13,18 @@ export interface RegistryConfig {
   certificates: string;
 }
 
+const NPM_DEFAULT_REGISTRY = "https://registry.npmjs.org/";
+/** `name = value` or `name[] = "value"`, and perhaps a comment. */
+const NPMRC_LINE = /^[ \t]*([@\w.:-]+)(\[\])?[ \t]*=[ \t]*(["']?)(.*?)\3[ \t]*(?:[;#].*)?$/gm;
 const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
 
 export async function readRegistryConfig(env: NodeJS.ProcessEnv): Promise<RegistryConfig> {
   const settings = await readNpmSettings(env);
   const urls = Object.entries(settings)
     .filter(([name]) => /^(@[^:]+:)?registry$/.test(name))
-    .map(([name, url]) => [name, withoutCredentials(name, String(url))]);
-  const files = [settings.cafile, env.NODE_EXTRA_CA_CERTS].filter((path) => typeof path === "string");
-  // npm and Node both go on without a certificate file that they cannot read.
-  const texts = await Promise.all(files.map((path) => readFile(path, "utf8").catch(() => "")));
-  return { urls: Object.fromEntries(urls), certificates: extraCertificates([...texts, settings.ca].flat().join("\n")) };
+    .map(([name, url]) => [name, withoutCredentials(name, url)]);
+  const texts = await Promise.all([settings.cafile, env.NODE_EXTRA_CA_CERTS].map(readIfPresent));
+  return { urls: Object.fromEntries(urls), certificates: extraCertificates([...texts, settings.ca].join("\n")) };
 }
 
 /** The registries' `host:port`, which the proxy allows even on a private network. */
@@ -34,17 +35,30 @@ export function trustedHosts({ urls }: RegistryConfig): string[] {
   });
 }
 
-async function readNpmSettings(env: NodeJS.ProcessEnv): Promise<Record<string, unknown>> {
-  const PATH = [dirname(process.execPath), env.PATH ?? ""].join(delimiter);
-  // `--global` leaves out the .npmrc of the folder that Forge was started in, which may be a stranger's.
-  const args = ["config", "list", "--json", "--global", "--logs-max=0", "--no-update-notifier"];
-  try {
-    const shell = process.platform === "win32";
-    return JSON.parse((await promisify(execFile)("npm", args, { env: { ...env, PATH }, shell })).stdout);
-  } catch (cause) {
-    const message = "Forge could not read your npm configuration. Check that `npm config list` works.";
-    throw new ForgeError("invalid_config", message, { cause });
+/** In npm's order of precedence, less the .npmrc of the current folder, which may be a stranger's. */
+async function readNpmSettings(env: NodeJS.ProcessEnv): Promise<Record<string, string>> {
+  const home = env.HOME ?? homedir();
+  const fromEnv: Record<string, string> = {};
+  for (const [name, value] of Object.entries(env)) {
+    if (value && /^npm_config_/i.test(name)) fromEnv[name.slice("npm_config_".length).toLowerCase()] = value;
   }
+  const files = [fromEnv.globalconfig ?? join(NODE_PREFIX, "etc/npmrc"), fromEnv.userconfig ?? join(home, ".npmrc")];
+  const text = (await Promise.all(files.map(readIfPresent))).join("\n");
+
+  const settings: Record<string, string> = { registry: NPM_DEFAULT_REGISTRY };
+  for (const [, name = "", list, , raw = ""] of text.matchAll(NPMRC_LINE)) {
+    const value = raw
+      .replace(/\$\{(\w+)\??\}/g, (_, variable: string) => env[variable] ?? "")
+      .replace(/^~(?=\/)/, () => home)
+      .replaceAll("\\n", "\n");
+    if (value) settings[name] = list ? `${settings[name] ?? ""}\n${value}` : value;
+  }
+  return { ...settings, ...fromEnv };
+}
+
+/** npm and Node both go on without a settings or certificate file that they cannot read. */
+async function readIfPresent(path: string | undefined): Promise<string> {
+  return path ? readFile(path, "utf8").catch(() => "") : "";
 }
 
 function withoutCredentials(name: string, address: string): string {

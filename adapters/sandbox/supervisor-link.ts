@@ -1,6 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
-import { rename, writeFile } from "node:fs/promises";
+import { rename } from "node:fs/promises";
 import { connect, Socket } from "node:net";
 import { join } from "node:path";
 import type { z } from "zod";
@@ -16,7 +16,6 @@ import { Watchdog } from "./watchdog.ts";
 
 const ANSWER_TIMEOUT_MS = 60_000;
 const MAX_PROXY_CONNECTIONS = 256;
-export const CERTIFICATES_FILE = "certificates.pem";
 
 export interface LinkOptions {
   scratch: Scratch;
@@ -43,7 +42,6 @@ export interface SupervisorLink {
 
 export async function startSupervisor(options: LinkOptions): Promise<SupervisorLink> {
   const { scratch, confinement, registry, limits } = options;
-  await writeFile(join(scratch.folders.run, CERTIFICATES_FILE), registry.certificates);
 
   const sockets = new Set<Socket>();
   const track = (socket: Socket): Socket => {
