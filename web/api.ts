@@ -33,7 +33,7 @@ async function fetchOrThrow(input: RequestInfo | URL, init?: RequestInit): Promi
   throw new ApiError(body?.error ?? UNREACHABLE);
 }
 
-const client = hc<Api>(`${location.origin}/api`, { fetch: fetchOrThrow });
+const client = hc<Api>(location.origin, { fetch: fetchOrThrow }).api;
 const project = client.projects[":id"];
 const run = client.runs[":id"];
 
