@@ -14,7 +14,7 @@ export type CheckName = z.infer<typeof CheckName>;
 
 export const CheckResult = z.object({
   check: CheckName,
-  /** `not_run` is never a pass: it comes with an error finding that says why. */
+  /** `not_run` is never a pass: the round then has an error that says why. */
   status: z.enum(["passed", "failed", "not_run"]),
   durationMs: z.number(),
 });

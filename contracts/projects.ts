@@ -14,7 +14,12 @@ export const Project = z.object({
 });
 export type Project = z.infer<typeof Project>;
 
-export const FileInfo = z.object({ path: z.string(), size: z.number().int(), hash: z.string() });
+export const FileInfo = z.object({
+  path: z.string(),
+  size: z.number().int(),
+  hash: z.string(),
+  executable: z.boolean(),
+});
 export type FileInfo = z.infer<typeof FileInfo>;
 
 /** A prompt and the files that a model wrote for it earlier. */

@@ -34,7 +34,7 @@ export const runs = pgTable(
     /** The Inngest function run that holds this attempt. */
     executionId: text(),
     cancelRequested: boolean().notNull().default(false),
-    /** The project's version when this attempt began. */
+    /** The project's version when the last attempt ended. */
     baseRevisionId: text(),
     /** Where the last attempt's draft ended, when it was not promoted. */
     heldRevisionId: text(),
@@ -72,3 +72,19 @@ export const runEvents = pgTable(
   },
   (table) => [primaryKey({ columns: [table.runId, table.seq] }), unique().on(table.runId, table.key)],
 );
+
+/** Stored with the changes that the call made, so a repeated step never makes them twice. */
+export const toolResults = pgTable(
+  "tool_results",
+  {
+    ...inRun,
+    call: text().notNull(),
+    ok: boolean().notNull(),
+    /** What the model is told. */
+    text: freeText().notNull(),
+    /** The files whose content the model now knows: path and hash, or null for one that is gone. */
+    seen: json().$type<[string, string | null][]>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.runId, table.call] })],
+);
+export type ToolResultRow = typeof toolResults.$inferSelect;

@@ -1,0 +1,49 @@
+import { ForgeError } from "../../contracts/errors.ts";
+import type { FileInfo } from "../../contracts/projects.ts";
+import type { Db } from "../../db/database.ts";
+import type { Forge } from "../forge.ts";
+import type { Edit } from "../revisions/edits.ts";
+import { projectPath } from "../revisions/paths.ts";
+import { loadRevision, type Revision, readFile, readFiles, type StoredFile } from "../revisions/revision.ts";
+import type { TreeFile } from "../revisions/tree.ts";
+import { workingRevisionId, writeByHand } from "../revisions/write.ts";
+import { zipFiles } from "../revisions/zip.ts";
+import { getProject } from "./projects.ts";
+
+export async function workingRevision(db: Db, ownerId: string, projectId: string): Promise<Revision> {
+  return loadRevision(db, workingRevisionId(await getProject(db, ownerId, projectId)));
+}
+
+export async function listFiles(db: Db, ownerId: string, projectId: string): Promise<FileInfo[]> {
+  const { tree } = await workingRevision(db, ownerId, projectId);
+  return [...tree].map(([path, file]) => ({ path, ...file }));
+}
+
+export async function getFile(db: Db, ownerId: string, projectId: string, path: string): Promise<StoredFile> {
+  const file = await readFile(db, await workingRevision(db, ownerId, projectId), projectPath(path));
+  if (!file) throw new ForgeError("not_found", `The project has no file ${JSON.stringify(path)}.`);
+  return file;
+}
+
+export async function putFile(
+  { db, workspaces }: Forge,
+  ownerId: string,
+  projectId: string,
+  edit: Edit & { content: Buffer },
+): Promise<FileInfo> {
+  const project = await getProject(db, ownerId, projectId);
+  const { revision } = await db.transaction((tx) => writeByHand(tx, project.id, edit));
+  workspaces.refreshIfAwake(project.id);
+  const path = projectPath(edit.path);
+  return { path, ...(revision.tree.get(path) as TreeFile) };
+}
+
+export async function exportProject(
+  db: Db,
+  ownerId: string,
+  projectId: string,
+): Promise<{ name: string; zip: Uint8Array }> {
+  const project = await getProject(db, ownerId, projectId);
+  const files = await readFiles(db, await loadRevision(db, workingRevisionId(project)));
+  return { name: project.name, zip: await zipFiles(files) };
+}

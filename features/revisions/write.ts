@@ -1,0 +1,114 @@
+import { eq } from "drizzle-orm";
+import { ForgeError } from "../../contracts/errors.ts";
+import type { FileChange } from "../../contracts/events.ts";
+import type { Db } from "../../db/database.ts";
+import { type ProjectRow, projects } from "../../db/schema/projects.ts";
+import { newId } from "../ids.ts";
+import { type ProjectRef, saveBlobs } from "./blobs.ts";
+import { applyEdits, type Edit, type Refusal } from "./edits.ts";
+import { loadRevision, type NewRevision, type Revision, readFiles, saveRevision } from "./revision.ts";
+import { diffTrees } from "./tree.ts";
+
+// The one write path. Every function here runs inside its caller's transaction.
+
+export interface Written {
+  revision: Revision;
+  changes: FileChange[];
+  refused: Refusal[];
+}
+
+type Authorship = Pick<NewRevision, "author" | "runId">;
+
+/** What the files and the preview show: the draft while a run has one, else the current version. */
+export function workingRevisionId(project: ProjectRow): string {
+  return project.draftRevisionId ?? project.headRevisionId;
+}
+
+/** Holds the project's row until the transaction ends, which puts its writers in a line. */
+export async function lockProject(tx: Db, projectId: string): Promise<ProjectRow> {
+  const [project] = await tx.select().from(projects).where(eq(projects.id, projectId)).for("no key update");
+  if (!project) throw new ForgeError("not_found", "This project no longer exists.");
+  return project;
+}
+
+export async function updateProject(tx: Db, projectId: string, values: Partial<ProjectRow>): Promise<void> {
+  await tx
+    .update(projects)
+    .set({ ...values, updatedAt: new Date() })
+    .where(eq(projects.id, projectId));
+}
+
+/** Stores a project's first revision, under the id that the project's row already names. */
+export async function writeFirstRevision(tx: Db, project: ProjectRow, edits: Edit[]): Promise<void> {
+  const { tree, contents, refused } = applyEdits(new Map(), edits);
+  if (refused[0]) throw refused[0].error;
+  await saveBlobs(tx, project, contents);
+  await saveRevision(tx, project, { id: project.firstRevisionId, parent: null, tree, author: "template", runId: null });
+}
+
+/** Writes to a run's draft. A run that no longer holds the project writes nothing. */
+export async function writeDraft(
+  tx: Db,
+  run: { id: string; projectId: string },
+  author: "agent" | "forge",
+  edits: Edit[],
+): Promise<Written> {
+  const project = await lockProject(tx, run.projectId);
+  if (project.activeRunId !== run.id || !project.draftRevisionId) {
+    throw new ForgeError("cancelled", "This run has ended.");
+  }
+  const written = await revise(tx, project, project.draftRevisionId, edits, { author, runId: run.id });
+  await updateProject(tx, project.id, { draftRevisionId: written.revision.id });
+  return written;
+}
+
+/**
+ * Writes a user's own edit, or throws if it is refused. During a run it goes to the draft and to the current
+ * version both, so the agent and the checks see it, and it survives whether or not the draft is promoted.
+ */
+export async function writeByHand(tx: Db, projectId: string, edit: Edit): Promise<Written> {
+  const project = await lockProject(tx, projectId);
+  const write = async (revisionId: string, change: Edit): Promise<Written> => {
+    const written = await revise(tx, project, revisionId, [change], { author: "user", runId: null });
+    if (written.refused[0]) throw written.refused[0].error;
+    return written;
+  };
+  const working = await write(workingRevisionId(project), edit);
+  const head = project.draftRevisionId ? await write(project.headRevisionId, { ...edit, base: undefined }) : working;
+  await updateProject(tx, project.id, {
+    headRevisionId: head.revision.id,
+    draftRevisionId: project.draftRevisionId && working.revision.id,
+  });
+  return working;
+}
+
+/** Writes what Forge's own upkeep produced, such as a lockfile, to whichever revision the project is showing. */
+export async function writeUpkeep(tx: Db, projectId: string, edits: Edit[]): Promise<Written> {
+  const project = await lockProject(tx, projectId);
+  if (project.activeRunId) return writeDraft(tx, { id: project.activeRunId, projectId }, "forge", edits);
+  const written = await revise(tx, project, project.headRevisionId, edits, { author: "forge", runId: null });
+  await updateProject(tx, project.id, { headRevisionId: written.revision.id });
+  return written;
+}
+
+/** The edits that lead from one revision to another, each of which applies only where the file is still as it was. */
+export async function editsBetween(db: Db, fromId: string, toId: string): Promise<Edit[]> {
+  const [from, to] = [await loadRevision(db, fromId), await loadRevision(db, toId)];
+  const paths = diffTrees(from.tree, to.tree).map((change) => change.path);
+  const files = new Map((await readFiles(db, to, paths)).map((file) => [file.path, file]));
+  return paths.map((path) => ({
+    path,
+    content: files.get(path)?.content ?? null,
+    executable: files.get(path)?.executable,
+    base: from.tree.get(path)?.hash ?? null,
+  }));
+}
+
+async function revise(tx: Db, project: ProjectRef, parentId: string, edits: Edit[], by: Authorship): Promise<Written> {
+  const parent = await loadRevision(tx, parentId);
+  const { tree, contents, refused } = applyEdits(parent.tree, edits);
+  const changes = diffTrees(parent.tree, tree);
+  if (changes.length === 0) return { revision: parent, changes, refused };
+  await saveBlobs(tx, project, contents);
+  return { revision: await saveRevision(tx, project, { id: newId("rev"), parent, tree, ...by }), changes, refused };
+}
