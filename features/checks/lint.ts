@@ -1,0 +1,27 @@
+import { type CheckContext, noVerdict, type Problem, runChecker } from "./check.ts";
+
+const SOURCE_FILE = /^(?!public\/).*\.[cm]?[jt]sx?$/;
+const DIAGNOSTIC =
+  /^(?:\.\/)?(?<file>.+?):(?<line>\d+):\d+: (?<message>.*) \[(?<level>Error|Warning)(?:\/(?<rule>.+))?\]$/gm;
+
+export async function checkLint(context: CheckContext): Promise<Problem[]> {
+  const { packages, tools } = context.toolchain;
+  // Naming each file keeps the project's ignore files out of it.
+  const files = [...context.tree.keys()].filter((path) => SOURCE_FILE.test(path)).map((path) => `./${path}`);
+  const result = await runChecker(context, [
+    `${packages}/node_modules/.bin/oxlint`,
+    ...["--config", `${tools}/oxlintrc.json`, "--disable-nested-config", "--no-ignore", "--format", "unix"],
+    ...files,
+  ]);
+
+  const problems = [...result.output.matchAll(DIAGNOSTIC)].map(
+    ({ groups = {} }): Problem => ({
+      file: groups.file,
+      line: Number(groups.line),
+      message: groups.rule ? `${groups.message} (${groups.rule})` : (groups.message ?? ""),
+      severity: groups.level === "Error" ? "error" : "warning",
+    }),
+  );
+  if (result.exitCode !== 0 && !problems.some((problem) => problem.severity === "error")) throw noVerdict(result);
+  return problems;
+}

@@ -1,0 +1,87 @@
+import { hasCode } from "../../contracts/errors.ts";
+import { CheckName, type CheckResult, type Finding, isError } from "../../contracts/findings.ts";
+import type { Forge } from "../forge.ts";
+import { logEvent, type RunRef } from "../runs/events.ts";
+import { updateRun } from "../runs/runs.ts";
+import type { Workspace } from "../workspaces/workspace.ts";
+import { type CheckContext, CheckNotRun, type Problem } from "./check.ts";
+import { checkPage } from "./page.ts";
+
+const MAX_FINDINGS_PER_CHECK = 50;
+const MAX_MESSAGE_CHARS = 2000;
+
+interface Outcome {
+  result: CheckResult;
+  findings: Finding[];
+}
+
+/** Runs every check on the run's draft, side by side, and stores what they found. Resolves to the number of errors. */
+export async function checkDraft(forge: Forge, run: RunRef, round: number, signal: AbortSignal): Promise<number> {
+  const { db } = forge;
+  await logEvent(db, run, `checks/${round}`, { type: "checks.started", round, checks: CheckName.options });
+  const report = async (outcome: Outcome): Promise<Outcome> => {
+    await logEvent(db, run, `checks/${round}/${outcome.result.check}`, { type: "check.finished", round, ...outcome });
+    return outcome;
+  };
+
+  const outcomes = await forge.workspaces.use(run.projectId, signal, async (workspace) => {
+    try {
+      await workspace.installPackages(signal);
+    } catch (error) {
+      if (!hasCode(error, "install_failed")) throw error;
+      return Promise.all(withoutPackages(error.message).map(report));
+    }
+    const context = { ...workspace.checkContext(), signal };
+    const checks = CheckName.options.map(async (name) =>
+      report(await timed(name, () => check(forge, workspace, name, context))),
+    );
+    // The workspace is ours until the last check has let go of it, even if another has thrown.
+    await Promise.allSettled(checks);
+    return Promise.all(checks);
+  });
+
+  const findings = outcomes.flatMap((outcome) => outcome.findings);
+  await updateRun(db, run.id, { checks: outcomes.map((outcome) => outcome.result), findings });
+  return findings.filter(isError).length;
+}
+
+async function check(forge: Forge, workspace: Workspace, name: CheckName, context: CheckContext): Promise<Problem[]> {
+  if (name !== "browser") return workspace.stack.checks[name](context);
+  const [server] = await Promise.all([workspace.serve(), forge.browser.start()]);
+  return checkPage(forge.browser, server, context.signal);
+}
+
+async function timed(check: CheckName, run: () => Promise<Problem[]>): Promise<Outcome> {
+  const started = performance.now();
+  const outcome = (status: CheckResult["status"], problems: Problem[]): Outcome => ({
+    result: { check, status, durationMs: Math.round(performance.now() - started) },
+    findings: toFindings(check, problems),
+  });
+  try {
+    const problems = await run();
+    return outcome(problems.some((problem) => problem.severity === "error") ? "failed" : "passed", problems);
+  } catch (error) {
+    // These are the project's doing, so the agent hears of them. Anything else is Forge's, and no repair would help.
+    if (!(error instanceof CheckNotRun || hasCode(error, "preview_failed"))) throw error;
+    return outcome("not_run", [{ message: `This check could not run. ${error.message}`, severity: "error" }]);
+  }
+}
+
+/** The cause is told once, by the build, which is the check that it fails. */
+function withoutPackages(message: string): Outcome[] {
+  return CheckName.options.map((check) => ({
+    result: { check, status: check === "build" ? "failed" : "not_run", durationMs: 0 },
+    findings: check === "build" ? toFindings(check, [{ file: "package.json", message, severity: "error" }]) : [],
+  }));
+}
+
+/** Errors first, each problem once, and no more than a reader can use. */
+function toFindings(check: CheckName, problems: Problem[]): Finding[] {
+  const findings = problems.map((problem) => ({
+    check,
+    ...problem,
+    message: problem.message.slice(0, MAX_MESSAGE_CHARS),
+  }));
+  const distinct = [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
+  return distinct.sort((a, b) => Number(isError(b)) - Number(isError(a))).slice(0, MAX_FINDINGS_PER_CHECK);
+}

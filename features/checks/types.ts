@@ -1,0 +1,39 @@
+import { type CheckContext, noVerdict, type Problem, runChecker } from "./check.ts";
+
+/** Inside the project, so that imports resolve as they do for the app, but where no revision reaches. */
+const CONFIG_FOLDER = "node_modules/.forge";
+
+const COMPILER_OPTIONS = {
+  target: "es2023",
+  lib: ["es2024", "dom", "dom.iterable"],
+  module: "esnext",
+  moduleResolution: "bundler",
+  jsx: "react-jsx",
+  types: ["vite/client"],
+  paths: { "@/*": ["../../src/*"] },
+  strict: true,
+  isolatedModules: true,
+  allowImportingTsExtensions: true,
+  skipLibCheck: true,
+  noEmit: true,
+};
+
+const DIAGNOSTIC = /^(?:(?<file>\S.*?)\((?<line>\d+),\d+\): )?error (?<message>TS\d+: .*(?:\n {2}.*)*)/gm;
+
+export async function checkTypes(context: CheckContext): Promise<Problem[]> {
+  const script = 'mkdir -p "$1" && printf %s "$2" > "$1/tsconfig.json" && exec "$3" -p "$1" --pretty false';
+  const config = JSON.stringify({ compilerOptions: COMPILER_OPTIONS, include: ["../../src"] });
+  const tsc = `${context.toolchain.packages}/node_modules/.bin/tsc`;
+  const result = await runChecker(context, ["bash", "-c", script, "types", CONFIG_FOLDER, config, tsc]);
+
+  const problems = [...result.output.matchAll(DIAGNOSTIC)].map(
+    ({ groups = {} }): Problem => ({
+      file: groups.file,
+      line: groups.line ? Number(groups.line) : undefined,
+      message: groups.message ?? "",
+      severity: "error",
+    }),
+  );
+  if (result.exitCode !== 0 && problems.length === 0) throw noVerdict(result);
+  return problems;
+}

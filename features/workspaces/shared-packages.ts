@@ -1,0 +1,74 @@
+import { existsSync } from "node:fs";
+import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
+import { join } from "node:path";
+import type { Sandbox, SandboxProvider } from "../../adapters/sandbox/sandbox.ts";
+import { ForgeError } from "../../contracts/errors.ts";
+import { endOf } from "../checks/check.ts";
+import { hashOf } from "../revisions/tree.ts";
+import { readTemplate, type Stack } from "../stacks/stack.ts";
+
+const INSTALL_TIMEOUT_MS = 300_000;
+
+/** A stack's starter with its packages installed, once, for every project to read. */
+export interface SharedPackages {
+  /** On the host. */
+  directory: string;
+  /** The starter's package.json and lockfile, as `manifestKey` gives them. */
+  key: string;
+}
+
+/** Changes when the packages that a project asks for change, and not when its name or scripts do. */
+export function manifestKey(packageJson: Buffer | null, lockfile: Buffer | null): string {
+  try {
+    const { dependencies, devDependencies, optionalDependencies, overrides } = JSON.parse(String(packageJson));
+    return hashOf(
+      JSON.stringify([dependencies, devDependencies, optionalDependencies, overrides, hashOf(lockfile ?? "")]),
+    );
+  } catch {
+    // npm will say what is wrong with it.
+    return hashOf(packageJson ?? "");
+  }
+}
+
+export async function installSharedPackages(
+  sandboxes: SandboxProvider,
+  cache: string,
+  stack: Stack,
+): Promise<SharedPackages> {
+  const files = await readTemplate(stack.id);
+  const content = (path: string): Buffer | null => files.find((file) => file.path === path)?.content ?? null;
+  const key = manifestKey(content("package.json"), content("package-lock.json"));
+  const directory = join(cache, `${stack.id}-${process.platform}-${process.arch}-${key.slice(0, 16)}`);
+  if (existsSync(directory)) return { directory, key };
+
+  // The folder gets its name only when whole, so an interrupted install is never mistaken for one.
+  await mkdir(cache, { recursive: true });
+  const partial = await mkdtemp(`${directory}.partial-`);
+  try {
+    const sandbox = await sandboxes.start({ keepIn: partial });
+    try {
+      await sandbox.writeFiles(files.map(({ path, content }) => ({ path, content, executable: false })));
+      await npm(sandbox, "ci");
+    } finally {
+      await sandbox.stop();
+    }
+    await rename(partial, directory).catch((error: unknown) => {
+      // Another Forge that shares the cache got there first.
+      if (!existsSync(directory)) throw error;
+    });
+  } finally {
+    await rm(partial, { recursive: true, force: true });
+  }
+  return { directory, key };
+}
+
+export async function npm(sandbox: Sandbox, verb: "ci" | "install", signal?: AbortSignal): Promise<void> {
+  const { exitCode, output, stopped } = await sandbox.exec(["npm", verb], { timeoutMs: INSTALL_TIMEOUT_MS, signal });
+  signal?.throwIfAborted();
+  if (exitCode === 0 && !stopped) return;
+  const how = stopped ? `was stopped at the sandbox's limit on ${stopped}` : "failed";
+  throw new ForgeError(
+    "install_failed",
+    `\`npm ${verb}\` ${how}:\n${endOf(output.replace(/^.*A complete log of this run.*$/m, ""))}`,
+  );
+}

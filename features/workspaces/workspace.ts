@@ -1,0 +1,133 @@
+import type { Sandbox, Service } from "../../adapters/sandbox/sandbox.ts";
+import { ForgeError, hasCode } from "../../contracts/errors.ts";
+import type { Db } from "../../db/database.ts";
+import { type CheckContext, endOf, type Toolchain } from "../checks/check.ts";
+import { loadRevision, type Revision, readFile } from "../revisions/revision.ts";
+import { diffTrees, hashOf } from "../revisions/tree.ts";
+import { writeUpkeep } from "../revisions/write.ts";
+import type { Stack } from "../stacks/stack.ts";
+import { manifestKey, npm } from "./shared-packages.ts";
+import { type Captured, capture, checkOut } from "./sync.ts";
+
+const SERVER_START_TIMEOUT_MS = 60_000;
+const LOCKFILE = "package-lock.json";
+
+export interface WorkspaceParts {
+  db: Db;
+  sandbox: Sandbox;
+  stack: Stack;
+  /** The revision that the project began as. */
+  starter: Revision;
+  /** The `manifestKey` that the shared packages satisfy. */
+  sharedKey: string;
+}
+
+/** One project's sandbox: a running cache of a revision, with its packages and its dev server. */
+export class Workspace {
+  readonly sandbox: Sandbox;
+  readonly stack: Stack;
+  readonly #parts: WorkspaceParts;
+  #revision: Revision;
+  #installed: string | undefined;
+  #server: { service: Service; startedFor: string } | undefined;
+
+  constructor(parts: WorkspaceParts) {
+    this.#parts = parts;
+    this.sandbox = parts.sandbox;
+    this.stack = parts.stack;
+    this.#revision = parts.starter;
+  }
+
+  /** The dev server, if it is up. */
+  get server(): Service | undefined {
+    return this.sandbox.alive && this.#server?.service.running ? this.#server.service : undefined;
+  }
+
+  async checkOut(revisionId: string): Promise<void> {
+    this.#revision = await loadRevision(this.#parts.db, revisionId);
+    await checkOut(this.#parts.db, this.sandbox, this.#revision);
+  }
+
+  capture(): Promise<Captured> {
+    return capture(this.sandbox, this.#revision.tree);
+  }
+
+  checkContext(): Omit<CheckContext, "signal"> {
+    const { tree } = this.#revision;
+    const changedFromStarter = new Set(diffTrees(this.#parts.starter.tree, tree).map((change) => change.path));
+    return { sandbox: this.sandbox, tree, toolchain: this.#toolchain, changedFromStarter };
+  }
+
+  /**
+   * Makes the installed packages the declared ones. A project that declares just its starter's finds the shared
+   * install one folder up, where Node looks next; any other gets its own. Throws `install_failed`.
+   */
+  async installPackages(signal?: AbortSignal): Promise<void> {
+    const declared = await this.#declaredPackages();
+    if (this.#installed === (await this.#packageState(declared))) return;
+
+    this.#installed = undefined;
+    await this.#stopServer();
+    const shared = declared === this.#parts.sharedKey;
+    const script = shared
+      ? 'rm -rf node_modules ../node_modules && ln -s "$0/node_modules" ../node_modules'
+      : "rm -rf ../node_modules";
+    const { exitCode, output } = await this.sandbox.exec(["bash", "-c", script, this.#toolchain.packages]);
+    if (exitCode !== 0) throw new ForgeError("install_failed", `The packages could not be set up:\n${endOf(output)}`);
+    if (!shared) {
+      await npm(this.sandbox, "install", signal);
+      await this.#commitLockfile();
+    }
+    this.#installed = await this.#packageState(await this.#declaredPackages());
+  }
+
+  /** The dev server, started or restarted as needed. Call `installPackages` first. Throws `preview_failed`. */
+  async serve(): Promise<Service> {
+    const startedFor = JSON.stringify([...this.#revision.tree].filter(([path]) => this.stack.serverConfig.test(path)));
+    if (this.server && this.#server?.startedFor === startedFor) return this.server;
+
+    await this.#stopServer();
+    const service = await this.sandbox.serve(this.stack.serve(this.#toolchain), { timeoutMs: SERVER_START_TIMEOUT_MS });
+    if (!service.running)
+      throw new ForgeError("preview_failed", `The dev server did not start:\n${endOf(service.output())}`);
+    this.#server = { service, startedFor };
+    return service;
+  }
+
+  get #toolchain(): Toolchain {
+    return { packages: this.sandbox.sharedDir("packages"), tools: this.sandbox.sharedDir("tools") };
+  }
+
+  async #stopServer(): Promise<void> {
+    await this.#server?.service.stop();
+    this.#server = undefined;
+  }
+
+  async #declaredPackages(): Promise<string> {
+    const read = async (path: string): Promise<Buffer | null> =>
+      (await readFile(this.#parts.db, this.#revision, path))?.content ?? null;
+    return manifestKey(await read("package.json"), await read(LOCKFILE));
+  }
+
+  /** npm's own record of node_modules is part of it, so an install that package.json does not declare is noticed. */
+  async #packageState(declared: string): Promise<string> {
+    const record = await this.sandbox.readFile("node_modules/.package-lock.json").catch((error: unknown) => {
+      if (hasCode(error, "sandbox_lost")) throw error;
+      return "";
+    });
+    return `${declared} ${hashOf(record)}`;
+  }
+
+  /** Without this a download would fail `npm ci`. Whatever else install scripts wrote is dropped. */
+  async #commitLockfile(): Promise<void> {
+    const edits = (await this.capture()).edits.filter((edit) => edit.path === LOCKFILE);
+    if (edits.length > 0) {
+      const { revision } = await this.#parts.db.transaction((tx) => writeUpkeep(tx, this.#revision.projectId, edits));
+      // The project may have moved on meanwhile. This workspace holds what it installed for, plus the new lockfile.
+      const lockfile = revision.tree.get(LOCKFILE);
+      if (lockfile)
+        this.#revision = { ...this.#revision, tree: new Map([...this.#revision.tree, [LOCKFILE, lockfile]]) };
+    }
+    await checkOut(this.#parts.db, this.sandbox, this.#revision);
+  }
+}
