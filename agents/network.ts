@@ -1,0 +1,114 @@
+import { type AgentResult, createAgent, createNetwork, createState, createTool, type Tool } from "@inngest/agent-kit";
+import { ForgeError } from "../contracts/errors.ts";
+import type { Forge } from "../features/forge.ts";
+import type { Revision } from "../features/revisions/revision.ts";
+import type { Role } from "../features/roles/roles.ts";
+import { untilCancelled } from "../features/runs/cancel.ts";
+import type { RunRef } from "../features/runs/events.ts";
+import { renderPrompt } from "../prompts/render.ts";
+import { callTool, findToolResult } from "../tools/call.ts";
+import { TOOLS } from "../tools/tools.ts";
+import { Conversation, type KeyedCall, UNKNOWN_TOOL } from "./conversation.ts";
+import { gatewayModel } from "./middleware.ts";
+import { showsCode, splitSummary } from "./replies.ts";
+import { runStep, type Step } from "./steps.ts";
+
+export interface Assignment {
+  run: RunRef;
+  task: string;
+  role: Role;
+  system: string;
+  /** The project, its earlier messages, and what to do. */
+  brief: string;
+  revision: Revision;
+}
+
+/** Changed only outside steps, from what steps stored, so that a replay arrives at the same state. */
+type AgentState = {
+  /** Set while the agent's request to finish stands. */
+  summary: string | null;
+  /** The hash of each file as the agent knows it. A rewrite of any other version is refused. */
+  files: Map<string, string>;
+};
+
+/** Has a role work on the draft until it asks to finish, and resolves to its summary. Throws `max_iterations` if it never does. */
+export async function runNetwork(forge: Forge, step: Step, assignment: Assignment): Promise<string> {
+  const { run, task, role, system, brief, revision } = assignment;
+  const conversation = new Conversation(forge, run, role, task);
+  const state = createState<AgentState>(
+    { summary: null, files: new Map([...revision.tree].map(([path, file]) => [path, file.hash])) },
+    { messages: [{ type: "text", role: "user", content: brief }] },
+  );
+  // agent-kit would swallow a tool's error and show the model its stack trace, so the router throws it instead.
+  const fatal: unknown[] = [];
+  let toldToWriteCode = false;
+
+  const handler = async (input: unknown): Promise<string> => {
+    if (fatal.length > 0) return "";
+    const { key, call } = input as KeyedCall;
+    try {
+      await runStep(step, `tool-${key}`, () =>
+        untilCancelled(forge, run, (signal) =>
+          callTool(forge, { run, role, key, call, known: state.data.files, signal }),
+        ),
+      );
+      const result = await findToolResult(forge.db, run.id, key);
+      if (!result) throw new Error(`The result of ${key} is missing.`);
+      for (const [path, hash] of result.seen) {
+        if (hash) state.data.files.set(path, hash);
+        else state.data.files.delete(path);
+      }
+      // A summary written ahead of a failure describes work that was not done.
+      if (!result.ok) state.data.summary = null;
+      return result.text;
+    } catch (error) {
+      fatal.push(error);
+      return "";
+    }
+  };
+
+  const onResponse = ({ result }: { result: AgentResult }): AgentResult => {
+    const { text = "", calls = [], finish } = conversation.lastReply ?? {};
+    const { said, summary } = splitSummary(text);
+    state.data.summary = summary;
+    if (calls.length > 0) return result;
+
+    const unwritten = showsCode(summary ? text : said) && !(summary && toldToWriteCode);
+    if (summary && !unwritten) return result;
+    toldToWriteCode ||= unwritten;
+    state.data.summary = null;
+    const reminder = unwritten ? "unwritten-code" : finish === "length" ? "cut-off" : "go-on";
+    result.output.push({ type: "text", role: "user", content: renderPrompt(`messages/${reminder}`) });
+    return result;
+  };
+
+  const tools: Tool.Any[] = [
+    ...role.tools.map((name) =>
+      createTool({ name, description: TOOLS[name].description, parameters: TOOLS[name].parameters, handler }),
+    ),
+    createTool({ name: UNKNOWN_TOOL, handler }),
+  ];
+  const agent = createAgent<AgentState>({
+    name: role.id,
+    system,
+    tools,
+    model: gatewayModel(conversation),
+    lifecycle: { onResponse },
+  });
+  const network = createNetwork<AgentState>({
+    name: task,
+    agents: [agent],
+    maxIter: role.maxTurns,
+    router: () => {
+      if (fatal.length > 0) throw fatal[0];
+      return state.data.summary === null ? agent : undefined;
+    },
+  });
+  await network.run("", { state });
+
+  if (state.data.summary !== null) return state.data.summary;
+  throw new ForgeError(
+    "max_iterations",
+    `The agent used all ${role.maxTurns} of its turns before it finished. Its work is kept: continue the run to let it go on.`,
+  );
+}

@@ -1,0 +1,28 @@
+import { readdir, readFile } from "node:fs/promises";
+import { assetPath } from "../../contracts/assets.ts";
+import { ForgeError } from "../../contracts/errors.ts";
+import { Example } from "../../contracts/projects.ts";
+import type { Edit } from "../revisions/edits.ts";
+import { readTemplate } from "../stacks/stack.ts";
+
+// Each example is a folder with an example.json, and under files/ what its app adds to the default starter.
+
+export async function listExamples(): Promise<Example[]> {
+  const ids = await readdir(assetPath("templates/examples"));
+  return Promise.all(
+    ids.sort().map(async (id) => {
+      const manifest = await readFile(assetPath("templates/examples", id, "example.json"), "utf8");
+      return Example.parse({ ...JSON.parse(manifest), id });
+    }),
+  );
+}
+
+export async function getExample(id: string): Promise<Example> {
+  const example = (await listExamples()).find((candidate) => candidate.id === id);
+  if (!example) throw new ForgeError("not_found", `There is no example ${JSON.stringify(id)}.`);
+  return example;
+}
+
+export function exampleFiles(id: string): Promise<Edit[]> {
+  return readTemplate(`examples/${id}/files`);
+}

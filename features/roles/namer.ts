@@ -1,0 +1,37 @@
+import { ForgeError } from "../../contracts/errors.ts";
+import type { Forge } from "../forge.ts";
+import { projectName } from "../projects/names.ts";
+import { getProject } from "../projects/projects.ts";
+import { updateProject } from "../revisions/write.ts";
+import { logEvent, type RunRef } from "../runs/events.ts";
+import { getRunRow } from "../runs/runs.ts";
+import { stackOf } from "../stacks/stacks.ts";
+import { NAMER, systemPrompt } from "./roles.ts";
+
+/** The opening of a long request says what it is about. */
+const MAX_PROMPT_CHARS = 4000;
+
+/** Names the project after the request of its first run. */
+export async function nameProject({ db, gateway, signals }: Forge, run: RunRef): Promise<void> {
+  const { prompt } = await getRunRow(db, run.ownerId, run.id);
+  const project = await getProject(db, run.ownerId, run.projectId);
+  const key = { runId: run.id, transcript: NAMER.id, turn: 0 };
+  await gateway.call({
+    ...key,
+    ownerId: run.ownerId,
+    role: NAMER.id,
+    system: systemPrompt(NAMER, stackOf(project)),
+    tools: [],
+    input: [{ role: "user", text: prompt.slice(0, MAX_PROMPT_CHARS).toWellFormed() }],
+    signal: signals.closing,
+  });
+
+  const { text, finish } = await gateway.reply(key);
+  if (finish === "refused" || !/[\p{L}\p{N}]/u.test(text))
+    throw new ForgeError("model_rejected", "The model gave no name.");
+  const name = projectName(text);
+  await db.transaction(async (tx) => {
+    await updateProject(tx, project.id, { name });
+    await logEvent(tx, run, "named", { type: "project.named", name });
+  });
+}

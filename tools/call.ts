@@ -1,0 +1,120 @@
+import { and, eq } from "drizzle-orm";
+import { z } from "zod";
+import { ForgeError, hasCode } from "../contracts/errors.ts";
+import type { Db } from "../db/database.ts";
+import { type ToolResultRow, toolResults } from "../db/schema/runs.ts";
+import type { Forge } from "../features/forge.ts";
+import type { ToolCall } from "../features/gateway/types.ts";
+import { workingRevision } from "../features/projects/files.ts";
+import type { Refusal } from "../features/revisions/edits.ts";
+import { type Written, writeDraft } from "../features/revisions/write.ts";
+import type { Role } from "../features/roles/roles.ts";
+import { logEvent, type RunRef } from "../features/runs/events.ts";
+import { renderPrompt } from "../prompts/render.ts";
+import { guardEdits } from "./guards.ts";
+import type { ToolContext, ToolOutcome } from "./tool.ts";
+import { TOOLS } from "./tools.ts";
+
+const MAX_SUBJECT_CHARS = 2000;
+const MAX_REPORTED_PATHS = 40;
+
+export interface CallRequest extends Pick<ToolContext, "known" | "signal"> {
+  run: RunRef;
+  role: Role;
+  /** Unique within the run. */
+  key: string;
+  call: ToolCall;
+}
+
+interface Prepared {
+  subject: string;
+  run(context: ToolContext): Promise<ToolOutcome>;
+}
+
+/** Carries out a model's tool call, once. Its edits, its result and its event are stored together or not at all. */
+export async function callTool(forge: Forge, { run, role, key, call, known, signal }: CallRequest): Promise<void> {
+  const { db } = forge;
+  if (await findToolResult(db, run.id, key)) return;
+
+  const prepared = prepare(role, call);
+  const subject = prepared.subject.slice(0, MAX_SUBJECT_CHARS);
+  await logEvent(db, run, `${key}/started`, { type: "tool.started", call: key, tool: call.name, subject });
+  const draft = await workingRevision(db, run.ownerId, run.projectId);
+  const outcome = await prepared.run({ forge, draft, known, signal }).catch((error: unknown): ToolOutcome => {
+    if (!hasCode(error, "invalid_request", "invalid_path", "not_found", "too_large")) throw error;
+    return { failed: true, text: error.message, output: error.message };
+  });
+  const guarded = await guardEdits(db, draft, outcome.edits ?? []);
+
+  await db.transaction(async (tx) => {
+    const written = await writeDraft(tx, run, "agent", guarded.edits);
+    const refusals = describeRefusals([...(outcome.refused ?? []), ...guarded.refused, ...written.refused]);
+    const ok = !outcome.failed && !refusals;
+    const changes = describeChanges(written, !outcome.text && ok);
+    const text = [outcome.text, changes, refusals].filter(Boolean).join("\n").toWellFormed();
+    // Changing part of a file does not show the model what someone else did to the rest of it.
+    const authored = guarded.edits
+      .filter(
+        ({ path, base }) =>
+          base === (known.get(path) ?? null) && !written.refused.some((refusal) => refusal.path === path),
+      )
+      .map(({ path }): [string, string | null] => [path, written.revision.tree.get(path)?.hash ?? null]);
+    const seen = [...(outcome.read ?? []), ...authored];
+    await tx.insert(toolResults).values({ ownerId: run.ownerId, runId: run.id, call: key, ok, text, seen });
+    const output = [outcome.output, refusals].filter(Boolean).join("\n");
+    await logEvent(tx, run, `${key}/finished`, {
+      type: "tool.finished",
+      call: key,
+      ok,
+      output,
+      changes: written.changes,
+    });
+  });
+  if (outcome.edits) forge.workspaces.wake(run.projectId);
+}
+
+export async function findToolResult(db: Db, runId: string, key: string): Promise<ToolResultRow | undefined> {
+  const [result] = await db
+    .select()
+    .from(toolResults)
+    .where(and(eq(toolResults.runId, runId), eq(toolResults.call, key)));
+  return result;
+}
+
+function prepare(role: Role, call: ToolCall): Prepared {
+  const refuse = (why: string): Prepared => ({
+    subject: "",
+    run: (): Promise<ToolOutcome> => Promise.reject(new ForgeError("invalid_request", why)),
+  });
+  if (call.problem === "cut_off") return refuse(renderPrompt("messages/cut-off"));
+  const name = role.tools.find((candidate) => candidate === call.name);
+  if (!name)
+    return refuse(`There is no tool named ${JSON.stringify(call.name)}. The tools are: ${role.tools.join(", ")}.`);
+  if (call.problem) return refuse(`The arguments of ${name} must be one valid JSON object. Nothing was done.`);
+
+  const tool = TOOLS[name];
+  // Models often write null for a parameter that they mean to leave out.
+  const parsed = tool.parameters.safeParse(
+    Object.fromEntries(Object.entries(call.input).filter(([, value]) => value !== null)),
+  );
+  if (!parsed.success) {
+    return refuse(
+      `The arguments of ${name} are wrong, so nothing was done.\n${z.prettifyError(parsed.error).slice(0, MAX_SUBJECT_CHARS)}`,
+    );
+  }
+  return { subject: tool.subject(parsed.data), run: (context): Promise<ToolOutcome> => tool.run(parsed.data, context) };
+}
+
+function describeChanges({ changes }: Written, expected: boolean): string {
+  if (changes.length === 0) return expected ? "Nothing changed: the content is exactly what was already there." : "";
+  return `Saved: ${bounded(changes.map(({ path, change }) => `${path} (${change})`)).join(", ")}`;
+}
+
+function describeRefusals(refused: Refusal[]): string {
+  return bounded(refused.map(({ path, error }) => `Not saved: ${path.slice(0, 200)}. ${error.message}`)).join("\n");
+}
+
+function bounded(entries: string[]): string[] {
+  const more = entries.length - MAX_REPORTED_PATHS;
+  return more > 0 ? [...entries.slice(0, MAX_REPORTED_PATHS), `and ${more} more`] : entries;
+}

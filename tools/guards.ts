@@ -1,0 +1,39 @@
+import { ForgeError } from "../contracts/errors.ts";
+import type { Db } from "../db/database.ts";
+import type { Edit, Refusal } from "../features/revisions/edits.ts";
+import { type Revision, readFiles } from "../features/revisions/revision.ts";
+import { textOf } from "../features/revisions/text.ts";
+import { findElision } from "./text/elision.ts";
+
+/** Sorts out the edits with which a model would damage a file, whichever tool they came from. */
+export async function guardEdits(
+  db: Db,
+  draft: Revision,
+  edits: Edit[],
+): Promise<{ edits: Edit[]; refused: Refusal[] }> {
+  const rewritten = edits.filter((edit) => edit.content).map((edit) => edit.path);
+  const before = new Map((await readFiles(db, draft, rewritten)).map((file) => [file.path, textOf(file.content)]));
+  const sorted: { edits: Edit[]; refused: Refusal[] } = { edits: [], refused: [] };
+  for (const edit of edits) {
+    const text = edit.content && textOf(edit.content);
+    const damage = text === null ? undefined : damageIn(edit.path, before.get(edit.path), text);
+    if (damage) sorted.refused.push({ path: edit.path, error: new ForgeError("invalid_request", damage) });
+    else sorted.edits.push(edit);
+  }
+  return sorted;
+}
+
+function damageIn(path: string, old: string | null | undefined, text: string): string | undefined {
+  // In Markdown a line that starts with # is a heading.
+  const elision = old && !/\.mdx?$/i.test(path) && findElision(old, text);
+  if (elision) {
+    return `The comment \`${elision}\` stands in for code that would be lost. The file is as it was. Write it out in full, or change just a part with editFile.`;
+  }
+  if (path !== "package.json") return undefined;
+  try {
+    JSON.parse(text.trim());
+    return undefined;
+  } catch (error) {
+    return `That is not valid JSON (${(error as SyntaxError).message}). The file is as it was.`;
+  }
+}

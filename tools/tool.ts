@@ -1,0 +1,39 @@
+import type { z } from "zod";
+import type { Forge } from "../features/forge.ts";
+import type { Edit, Refusal } from "../features/revisions/edits.ts";
+import type { Revision } from "../features/revisions/revision.ts";
+
+export interface ToolContext {
+  forge: Pick<Forge, "db" | "workspaces">;
+  /** The run's draft as the call begins. */
+  draft: Revision;
+  /** The hash of each file as the agent knows it. */
+  known: ReadonlyMap<string, string>;
+  signal: AbortSignal;
+}
+
+/** A tool changes nothing itself. It proposes edits, which take the one write path. */
+export interface ToolOutcome {
+  /** What the model is told, ahead of what became of the edits. */
+  text?: string;
+  /** What the user is shown. */
+  output?: string;
+  failed?: boolean;
+  edits?: Edit[];
+  refused?: Refusal[];
+  /** Files that the model was shown, by path and hash. */
+  read?: [string, string | null][];
+}
+
+export interface Tool<Parameters extends z.ZodObject = z.ZodObject> {
+  description: string;
+  parameters: Parameters;
+  /** What the call is about, for the activity log. */
+  subject(input: z.output<Parameters>): string;
+  /** A `ForgeError` about the input is told to the model. */
+  run(input: z.output<Parameters>, context: ToolContext): Promise<ToolOutcome>;
+}
+
+export function defineTool<Parameters extends z.ZodObject>(tool: Tool<Parameters>): Tool<Parameters> {
+  return tool;
+}
