@@ -1,0 +1,131 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { unzipSync } from "fflate";
+import { ForgeError } from "../contracts/errors.ts";
+import { formatFinding } from "../contracts/findings.ts";
+import type { FileInfo, Project } from "../contracts/projects.ts";
+import { isActive, Prompt, type Run } from "../contracts/runs.ts";
+import { hashOf } from "../features/revisions/tree.ts";
+import { readTemplate } from "../features/stacks/stack.ts";
+import { DEFAULT_STACK } from "../features/stacks/stacks.ts";
+import { loadConfig } from "../server/config.ts";
+import { Connection } from "./connection.ts";
+import { assertNothingLost, writeFolder } from "./out-folder.ts";
+import { EXIT, paint, plain, say } from "./output.ts";
+import { describeEvent } from "./progress.ts";
+
+const POLL_MS = 100;
+
+export interface BuildOptions {
+  project?: string;
+  out?: string;
+  json?: boolean;
+}
+
+export async function build(text: string, options: BuildOptions): Promise<number> {
+  const prompt = Prompt.safeParse(text);
+  if (!prompt.success)
+    throw new ForgeError("invalid_request", prompt.error.issues.map((issue) => issue.message).join(" "));
+
+  return carryOut(options, async (connection) => ({
+    projectId: options.project,
+    start: () => submit(connection, prompt.data, options.project),
+  }));
+}
+
+export function resume(runId: string, options: BuildOptions): Promise<number> {
+  return carryOut(options, async ({ api }) => {
+    const [route, param] = [api.runs[":id"], { id: encodeURIComponent(runId) }];
+    const { projectId } = await (await route.$get({ param })).json();
+    return { projectId, start: async () => (await route.resume.$post({ param })).json() };
+  });
+}
+
+interface Request {
+  /** Absent for a project that does not exist yet. */
+  projectId: string | undefined;
+  start(): Promise<Run>;
+}
+
+async function carryOut(options: BuildOptions, prepare: (connection: Connection) => Promise<Request>): Promise<number> {
+  const connection = new Connection(loadConfig());
+  try {
+    const { projectId, start } = await prepare(connection);
+    const before = projectId === undefined ? [] : await listFiles(connection, projectId);
+    // Refusing the folder now costs nothing; after the build it would have cost the build.
+    if (options.out) await assertNothingLost(options.out, before, projectId ? [] : await starterListing());
+    const run = await follow(connection, await start());
+
+    const param = { id: run.projectId };
+    const project = await (await connection.api.projects[":id"].$get({ param })).json();
+    if (!options.json) console.log(describeResult(project, run, connection.temporary));
+    if (options.out) {
+      const files = await listFiles(connection, project.id);
+      const zip = await (await connection.api.projects[":id"].export.$get({ param })).arrayBuffer();
+      await writeFolder(options.out, before, files, unzipSync(new Uint8Array(zip)));
+      say(`Wrote ${files.length} files to ${options.out}`);
+    }
+    if (options.json) console.log(JSON.stringify({ project, run }, null, 2));
+    return run.status === "succeeded" ? EXIT.success : EXIT.failed;
+  } finally {
+    await connection.close();
+  }
+}
+
+async function starterListing(): Promise<Pick<FileInfo, "path" | "hash">[]> {
+  return (await readTemplate(DEFAULT_STACK.id)).map(({ path, content }) => ({ path, hash: hashOf(content) }));
+}
+
+async function listFiles({ api }: Connection, projectId: string): Promise<FileInfo[]> {
+  return (await (await api.projects[":id"].files.$get({ param: { id: encodeURIComponent(projectId) } })).json()).files;
+}
+
+async function submit({ api }: Connection, prompt: string, projectId: string | undefined): Promise<Run> {
+  const response = projectId
+    ? await api.projects[":id"].messages.$post({ param: { id: projectId }, json: { prompt } })
+    : await api.projects.$post({ json: { prompt } });
+  const { run } = await response.json();
+  say(paint("dim", `Project ${run.projectId}, run ${run.id}`));
+  return run;
+}
+
+/** Prints the run's progress until it is over. Ctrl-C cancels it; a second one leaves at once. */
+async function follow({ api }: Connection, { id }: Run): Promise<Run> {
+  const route = api.runs[":id"];
+  let interrupted = false;
+  const interrupt = (): void => {
+    interrupted = true;
+    say("Stopping");
+  };
+  process.once("SIGINT", interrupt);
+  for (let after = 0; ; await sleep(POLL_MS)) {
+    if (interrupted) await route.cancel.$post({ param: { id } });
+    const run = await (await route.$get({ param: { id } })).json();
+    const { events } = await (await route.events.$get({ param: { id }, query: { after: String(after) } })).json();
+    for (const line of events.flatMap(describeEvent)) say(line);
+    after = events.at(-1)?.seq ?? after;
+    if (!isActive(run.status)) return run;
+  }
+}
+
+function describeResult(project: Project, run: Run, temporary: boolean): string {
+  const { inputTokens, outputTokens, costUsd } = run.usage;
+  const cost = costUsd === null ? "price unknown" : `$${costUsd.toFixed(costUsd < 0.1 ? 4 : 2)}`;
+  const outcome = run.error
+    ? `${run.status === "cancelled" ? "Stopped" : "Failed"}: ${run.error.message}`
+    : "All four checks passed.";
+  const resumable = run.error && `Continue it with: forge resume ${run.id}`;
+  const sections = [
+    `\n${project.name}`,
+    run.summary,
+    run.findings.map(formatFinding).join("\n"),
+    [outcome, run.draftHeld && "The project keeps its last working version meanwhile.", resumable]
+      .filter(Boolean)
+      .join("\n"),
+    [
+      `${run.changedFiles.length} changed, ${(inputTokens + outputTokens).toLocaleString("en")} tokens, ${cost}`,
+      temporary ? "See it with: forge serve --open" : `Preview: ${project.previewUrl}`,
+      `Change it with: forge build "…" --project ${project.id}`,
+    ].join("\n"),
+  ];
+  return plain(sections.filter(Boolean).join("\n\n"));
+}

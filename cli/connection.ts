@@ -1,0 +1,73 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { hc } from "hono/client";
+import { type ErrorCode, FailureBody, ForgeError, hasCode } from "../contracts/errors.ts";
+import type { Api } from "../server/api.ts";
+import type { Config } from "../server/config.ts";
+import type { Address } from "../server/home.ts";
+import type { RunningForge } from "../server/start.ts";
+import { findServer } from "./find-server.ts";
+
+const RECONNECT_TRIES = 5;
+const RECONNECT_PAUSE_MS = 300;
+
+/** A command's way to Forge: the server that is running on its FORGE_HOME, or one of its own for as long as it lasts. */
+export class Connection {
+  readonly api: ReturnType<typeof hc<Api>>["api"];
+  readonly #config: Config;
+  #address: Address | undefined;
+  #own: RunningForge | undefined;
+
+  constructor(config: Config) {
+    this.#config = config;
+    this.api = hc<Api>("http://forge.invalid", {
+      fetch: (url: RequestInfo | URL, init?: RequestInit) => this.#fetch(new URL(String(url)), init),
+    }).api;
+  }
+
+  /** Whether the server, and so the preview, ends with this command. */
+  get temporary(): boolean {
+    return this.#own !== undefined;
+  }
+
+  async close(): Promise<void> {
+    await this.#own?.stop();
+  }
+
+  /** A read outlasts its server: if that stops, the command takes over, and the run goes on. */
+  async #fetch({ pathname, search }: URL, init: RequestInit = {}): Promise<Response> {
+    for (let tries = 1; ; tries += 1) {
+      this.#address ??= await this.#connect();
+      const headers = new Headers(init.headers);
+      headers.set("authorization", `Bearer ${this.#address.token}`);
+      try {
+        const response = await fetch(this.#address.url + pathname + search, { ...init, headers });
+        if (response.ok) return new Response(await response.arrayBuffer(), response);
+        const { code, message } = FailureBody.parse(await response.json()).error;
+        throw new ForgeError(code as ErrorCode, message);
+      } catch (error) {
+        if (!(error instanceof TypeError)) throw error;
+        if (init.method !== "GET" || tries === RECONNECT_TRIES) {
+          throw new ForgeError("internal", `Forge at ${this.#address.url} stopped answering. Try again.`, {
+            cause: error,
+          });
+        }
+        this.#address = this.#own;
+        await sleep(RECONNECT_PAUSE_MS);
+      }
+    }
+  }
+
+  async #connect(): Promise<Address> {
+    const running = await findServer(this.#config.home);
+    if (running) return running;
+    const { startForge } = await import("../server/start.ts");
+    try {
+      this.#own = await startForge({ ...this.#config, PORT: 0, HOST: "127.0.0.1" });
+      return this.#own;
+    } catch (error) {
+      // Another command got there first.
+      if (hasCode(error, "data_in_use")) return this.#connect();
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,78 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { SandboxProvider } from "../adapters/sandbox/sandbox.ts";
+import { endOf } from "../features/checks/check.ts";
+import { type Config, loadConfig } from "../server/config.ts";
+import { machineBrowser, machineSandboxes } from "../server/machine.ts";
+import { Connection } from "./connection.ts";
+import { EXIT, plain } from "./output.ts";
+
+const REGISTRY_TIMEOUT_MS = 30_000;
+
+interface Diagnosis {
+  part: string;
+  ok: boolean;
+  /** What was found, or what is wrong and how to fix it. */
+  message: string;
+}
+
+export async function doctor({ json }: { json?: boolean }): Promise<number> {
+  const config = loadConfig();
+  // A folder of its own, since a running server's sandboxes are not ours to clear away.
+  const scratch = await mkdtemp(join(tmpdir(), "forge-doctor-"));
+  const sandboxes = await machineSandboxes(config, scratch);
+  const tests: Record<string, () => Promise<string>> = {
+    sandbox: () => sandboxes.probe().then(() => "Code runs isolated from this machine."),
+    registry: () => testRegistry(sandboxes),
+    browser: () => testBrowser(config),
+    data: () => testData(config),
+  };
+
+  const diagnoses: Diagnosis[] = [];
+  for (const [part, test] of Object.entries(tests)) {
+    if (part === "registry" && !diagnoses[0]?.ok) continue;
+    const diagnosis = await test().then(
+      (message) => ({ part, ok: true, message }),
+      (error: Error) => ({ part, ok: false, message: error.message }),
+    );
+    diagnoses.push(diagnosis);
+    if (!json) console.log(`${diagnosis.ok ? "✓" : "✗"} ${part.padEnd(9)}${plain(diagnosis.message)}`);
+  }
+  await sandboxes.close();
+  await rm(scratch, { recursive: true, force: true });
+
+  const ok = diagnoses.every((diagnosis) => diagnosis.ok);
+  if (json) console.log(JSON.stringify({ ok, parts: diagnoses }, null, 2));
+  return ok ? EXIT.success : EXIT.failed;
+}
+
+async function testRegistry(sandboxes: SandboxProvider): Promise<string> {
+  const sandbox = await sandboxes.start();
+  const { exitCode, output } = await sandbox.exec("npm view react version --fetch-retries 0", {
+    timeoutMs: REGISTRY_TIMEOUT_MS,
+  });
+  if (exitCode === 0) return "Sandboxes reach your npm registry.";
+  throw new Error(
+    `Sandboxes cannot reach your npm registry. Check the network and \`npm config get registry\`.\n${endOf(output)}`,
+  );
+}
+
+async function testBrowser(config: Config): Promise<string> {
+  const browser = machineBrowser(config);
+  await browser.start().finally(() => browser.close());
+  return "Chromium starts.";
+}
+
+async function testData(config: Config): Promise<string> {
+  const connection = new Connection(config);
+  try {
+    const { source, model } = await (await connection.api.model.$get()).json();
+    const about = source
+      ? `The model is ${model}.`
+      : "No model is set up yet: add a key on the home page, or set OPENAI_API_KEY.";
+    return `The database opens (${config.DATABASE_URL ? "Postgres" : config.home}). ${about}`;
+  } finally {
+    await connection.close();
+  }
+}

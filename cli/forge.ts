@@ -1,0 +1,68 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import packageJson from "../package.json" with { type: "json" };
+import type { BuildOptions } from "./build.ts";
+import { EXIT, reportFailure } from "./output.ts";
+
+// Each command is loaded when it is called, so that --help pays for none of them.
+
+const program = new Command("forge").description(packageJson.description).version(packageJson.version).exitOverride();
+let status: number = EXIT.success;
+
+program
+  .command("serve")
+  .description("start Forge and print a sign-in link")
+  .option("--open", "open the link in a browser too")
+  .action(async (options: { open?: boolean }) => {
+    status = await (await import("./serve.ts")).serve(options);
+  });
+
+program
+  .command("open")
+  .description("sign in to the running Forge in a browser")
+  .action(async () => {
+    status = await (await import("./open.ts")).openRunning();
+  });
+
+program
+  .command("build")
+  .description("build an app from a prompt, or change one")
+  .argument("<prompt>", "what to build")
+  .option("--project <id>", "change this project instead of starting a new one")
+  .option("--out <dir>", "write the project's files to this folder")
+  .option("--json", "print { project, run } as JSON")
+  .action(async (prompt: string, options: BuildOptions) => {
+    status = await (await import("./build.ts")).build(prompt, options);
+  });
+
+program
+  .command("resume")
+  .description("continue a run that failed or was stopped")
+  .argument("<run>", "the run's id")
+  .option("--out <dir>", "write the project's files to this folder")
+  .option("--json", "print { project, run } as JSON")
+  .action(async (runId: string, options: BuildOptions) => {
+    status = await (await import("./build.ts")).resume(runId, options);
+  });
+
+program
+  .command("doctor")
+  .description("test what Forge needs from this machine, and say how to fix what is missing")
+  .option("--json", "print the results as JSON")
+  .action(async (options: { json?: boolean }) => {
+    status = await (await import("./doctor.ts")).doctor(options);
+  });
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  const json = process.argv.includes("--json");
+  if (!(error instanceof CommanderError)) status = reportFailure(error, json);
+  else if (error.exitCode !== 0) {
+    // Commander has already explained it on standard error.
+    if (json) console.log(JSON.stringify({ error: { code: "invalid_request", message: error.message } }));
+    status = EXIT.usage;
+  }
+}
+// A step that was in flight when Forge stopped must not keep the process alive.
+process.stdout.write("", () => process.exit(status));

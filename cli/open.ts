@@ -1,0 +1,22 @@
+import { ForgeError } from "../contracts/errors.ts";
+import { loadConfig } from "../server/config.ts";
+import { signInLink } from "../server/credentials.ts";
+import type { Address } from "../server/home.ts";
+import { findServer } from "./find-server.ts";
+import { EXIT } from "./output.ts";
+
+export async function offerSignIn({ url, token }: Address, inBrowser: boolean): Promise<void> {
+  const link = signInLink(url, token);
+  console.log(`Sign in: ${link}`);
+  // Where no browser opens, the printed link still serves.
+  if (inBrowser) await (await import("open")).default(link).catch(() => {});
+}
+
+export async function openRunning(): Promise<number> {
+  const { home } = loadConfig();
+  const server = await findServer(home);
+  if (!server)
+    throw new ForgeError("conflict", `No Forge is running on ${home}. Start one with \`forge serve --open\`.`);
+  await offerSignIn(server, true);
+  return EXIT.success;
+}

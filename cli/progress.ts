@@ -1,0 +1,55 @@
+import type { RunEvent } from "../contracts/events.ts";
+import { formatFinding, isError } from "../contracts/findings.ts";
+import { paint, plain } from "./output.ts";
+
+const MARKS = { added: "+", modified: "~", deleted: "-" };
+const MAX_LINE_CHARS = 160;
+const MAX_ERRORS_SHOWN = 5;
+const MAX_CHANGES_SHOWN = 30;
+
+/** The lines that tell a person at a terminal about one event. */
+export function describeEvent(event: RunEvent): string[] {
+  switch (event.type) {
+    case "run.started":
+      return ["Building"];
+    case "project.named":
+      return [paint("dim", `  named ${oneLine(event.name)}`)];
+    case "model.writing":
+      return [paint("dim", `  writing ${oneLine(event.path)}`)];
+    case "model.retrying":
+      return [paint("yellow", `  retrying in ${Math.ceil(event.waitMs / 1000)} s: ${oneLine(event.reason)}`)];
+    case "message":
+      return [`  ${oneLine(event.text)}`];
+    case "tool.started":
+      if (event.tool === "terminal") return [`  $ ${oneLine(event.subject)}`];
+      return event.tool === "readFiles" ? [paint("dim", `  reading ${oneLine(event.subject)}`)] : [];
+    case "tool.finished":
+      return [
+        ...event.changes
+          .slice(0, MAX_CHANGES_SHOWN)
+          .map(({ path, change }) => `  ${paint("green", MARKS[change])} ${oneLine(path)}`),
+        ...(event.ok ? [] : [paint("yellow", `  ! ${oneLine(event.output)}`)]),
+      ];
+    case "checks.started":
+      return ["Checking"];
+    case "check.finished": {
+      const { check, status, durationMs } = event.result;
+      const mark = status === "passed" ? paint("green", "✓") : paint("red", "✗");
+      const errors = event.findings.filter(isError).slice(0, MAX_ERRORS_SHOWN);
+      const note = status === "not_run" ? "did not run" : `${(durationMs / 1000).toFixed(1)} s`;
+      return [
+        `  ${mark} ${check} ${paint("dim", note)}`,
+        ...errors.map((error) => `      ${oneLine(formatFinding(error))}`),
+      ];
+    }
+    case "repair.started":
+      return [`Repairing, round ${event.round}`];
+    default:
+      return [];
+  }
+}
+
+function oneLine(text: string): string {
+  const line = plain(text).replace(/\s+/g, " ").trim();
+  return line.length > MAX_LINE_CHARS ? `${line.slice(0, MAX_LINE_CHARS)}…` : line;
+}

@@ -1,0 +1,17 @@
+import { Hono } from "hono";
+import type { ApiEnv } from "./http.ts";
+import { exampleRoutes } from "./routes/examples.ts";
+import { fileRoutes } from "./routes/files.ts";
+import { modelRoutes } from "./routes/model.ts";
+import { projectRoutes } from "./routes/projects.ts";
+import { runRoutes } from "./routes/runs.ts";
+
+/** Every route that needs the owner. */
+export const api = new Hono<ApiEnv>()
+  .route("/api/model", modelRoutes)
+  .route("/api/examples", exampleRoutes)
+  .route("/api/projects", projectRoutes)
+  .route("/api/projects", fileRoutes)
+  .route("/api/runs", runRoutes);
+
+export type Api = typeof api;

@@ -1,0 +1,72 @@
+import { type Context, Hono } from "hono";
+import { HTTPException } from "hono/http-exception";
+import { secureHeaders } from "hono/secure-headers";
+import { openAPIRouteHandler } from "hono-openapi";
+import { z } from "zod";
+import { ERROR_STATUS, ForgeError } from "../contracts/errors.ts";
+import type { Forge } from "../features/forge.ts";
+import packageJson from "../package.json" with { type: "json" };
+import { ownerOnly, ownOriginOnly } from "./access.ts";
+import { api } from "./api.ts";
+import { type ApiEnv, documented } from "./http.ts";
+import { UI_HOST } from "./origins.ts";
+import { pageRoutes } from "./pages.ts";
+
+const HEADERS = secureHeaders({
+  strictTransportSecurity: false,
+  xFrameOptions: "DENY",
+  contentSecurityPolicy: {
+    defaultSrc: ["'self'"],
+    styleSrc: ["'self'", "'unsafe-inline'"],
+    imgSrc: ["'self'", "data:", "blob:"],
+    fontSrc: ["'self'", "data:"],
+    frameSrc: [`http://*.${UI_HOST}:*`],
+    frameAncestors: ["'none'"],
+    baseUri: ["'none'"],
+    objectSrc: ["'none'"],
+  },
+});
+
+export function createApp(forge: Forge, { token, host }: { token: string; host: string | undefined }): Hono<ApiEnv> {
+  const app = new Hono<ApiEnv>();
+  app.use(HEADERS, ownOriginOnly(host));
+  app.get(
+    "/api/health",
+    documented("Say that Forge is up. Needs no token", z.object({ status: z.literal("ok") })),
+    (c) => c.json({ status: "ok" }),
+  );
+
+  app.use("/api/*", ownerOnly(token), async (c, next) => {
+    if (c.req.url.includes("%00")) throw new ForgeError("invalid_request", "An address cannot hold a NUL character.");
+    c.set("forge", forge);
+    c.header("cache-control", "no-store");
+    await next();
+  });
+  app.route("/", api);
+  app.get(
+    "/api/openapi.json",
+    openAPIRouteHandler(app, {
+      documentation: {
+        info: { title: "Forge", version: packageJson.version },
+        components: { securitySchemes: { token: { type: "http", scheme: "bearer" } } },
+        security: [{ token: [] }],
+      },
+    }),
+  );
+  app.all("/api/*", (c) => c.notFound());
+  app.route("/", pageRoutes(token));
+
+  app.notFound((c) => fail(c, new ForgeError("not_found", `There is nothing at ${c.req.method} ${c.req.path}.`)));
+  app.onError((error, c) => {
+    if (error instanceof ForgeError) return fail(c, error);
+    if (error instanceof HTTPException && error.status < 500)
+      return fail(c, new ForgeError("invalid_request", `${error.message}.`));
+    forge.log.error({ err: error, path: c.req.path }, "request failed");
+    return fail(c, new ForgeError("internal", "Something went wrong inside Forge. Its log has the details."));
+  });
+  return app;
+}
+
+function fail(c: Context, error: ForgeError): Response {
+  return c.json({ error: error.failure }, ERROR_STATUS[error.code]);
+}

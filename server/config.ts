@@ -1,0 +1,76 @@
+import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { parseEnv } from "node:util";
+import { z } from "zod";
+import { PACKAGE_ROOT } from "../contracts/assets.ts";
+import { ForgeError } from "../contracts/errors.ts";
+
+/** All that a `.env` outside Forge's own checkout may supply: the rest of it belongs to someone's app. */
+const MODEL_KEYS = ["OPENAI_API_KEY", "ANTHROPIC_API_KEY", "GEMINI_API_KEY", "OPENROUTER_API_KEY"];
+
+const PORT_RULE = "must be a number from 0 to 65535";
+
+const Settings = z.object({
+  PORT: z.string().regex(/^\d+$/, PORT_RULE).transform(Number).pipe(z.number().max(65535, PORT_RULE)).default(3000),
+  HOST: z.string().optional(),
+  FORGE_TOKEN: z
+    .string()
+    .regex(/^[\x21-\x7e]+$/, "must be printable ASCII with no spaces")
+    .optional(),
+  FORGE_MODEL: z.string().optional(),
+  FORGE_CACHE: z.string().optional(),
+  FORGE_CHROMIUM: z.string().optional(),
+  FORGE_LOG: z
+    .enum(["debug", "info", "warn", "error", "silent"], "must be debug, info, warn, error or silent")
+    .default("warn"),
+  DATABASE_URL: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, "must start with postgres://")
+    .optional(),
+  OPENAI_API_KEY: z.string().optional(),
+  OPENAI_BASE_URL: z
+    .url({ protocol: /^https?$/, error: "must be a URL that starts with http:// or https://" })
+    .optional(),
+});
+
+export interface Config extends z.output<typeof Settings> {
+  home: string;
+  /** The process's own environment, for finding programs and npm's settings. */
+  environment: NodeJS.ProcessEnv;
+}
+
+/** Looks in the environment, then `./.env`, then `$FORGE_HOME/.env`. An empty value counts as unset. */
+export function loadConfig(environment: NodeJS.ProcessEnv = process.env, cwd: string = process.cwd()): Config {
+  const ownCheckout = realpathSync(cwd) === realpathSync(PACKAGE_ROOT);
+  const local = Object.entries(readEnvFile(join(cwd, ".env"))).filter(
+    ([name]) => ownCheckout || MODEL_KEYS.includes(name),
+  );
+  const given = { ...Object.fromEntries(local), ...withValues(environment) };
+  const home = folder(given.FORGE_HOME ?? "~/.forge", cwd);
+
+  const settings = Settings.safeParse({ ...readEnvFile(join(home, ".env")), ...given });
+  if (!settings.success) {
+    const problems = settings.error.issues.map(({ path, message }) => `${path.join(".")} ${message}.`);
+    throw new ForgeError("invalid_config", problems.join(" "));
+  }
+  const { FORGE_CACHE } = settings.data;
+  return { ...settings.data, FORGE_CACHE: FORGE_CACHE && folder(FORGE_CACHE, cwd), home, environment };
+}
+
+/** No shell has expanded a `~` that comes from a file. */
+function folder(path: string, cwd: string): string {
+  return resolve(cwd, path.replace(/^~(?=$|\/)/, homedir()));
+}
+
+function readEnvFile(path: string): Record<string, string> {
+  // A Python virtual environment is often a folder named .env.
+  if (!existsSync(path) || existsSync(`${path}/.`)) return {};
+  return withValues(parseEnv(new TextDecoder().decode(readFileSync(path))) as NodeJS.ProcessEnv);
+}
+
+function withValues(values: NodeJS.ProcessEnv): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(values).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : [])),
+  );
+}

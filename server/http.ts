@@ -1,0 +1,49 @@
+import type { MiddlewareHandler } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { describeRoute, resolver } from "hono-openapi";
+import type { z } from "zod";
+import { FailureBody, ForgeError } from "../contracts/errors.ts";
+import type { Forge } from "../features/forge.ts";
+
+export type ApiEnv = { Variables: { forge: Forge; ownerId: string } };
+
+const MAX_JSON_BYTES = 1024 * 1024;
+
+/** Describes a route in the OpenAPI document. `answer` is a schema for JSON, or a media type for bytes. */
+export function documented(summary: string, answer: z.ZodType | string, status: 200 | 201 = 200): MiddlewareHandler {
+  const json = (schema: z.ZodType): Record<string, { schema: ReturnType<typeof resolver> }> => ({
+    "application/json": { schema: resolver(schema) },
+  });
+  return describeRoute({
+    summary,
+    responses: {
+      [status]: { description: summary, content: typeof answer === "string" ? { [answer]: {} } : json(answer) },
+      default: { description: "A failure", content: json(FailureBody) },
+    },
+  });
+}
+
+type Issue = { message: string; path?: readonly unknown[] };
+
+/** A validator's hook: turns Zod's issues into one message. */
+export function refuseInvalid(result: { success: true } | { success: false; error: readonly Issue[] }): void {
+  if (result.success) return;
+  // Zod's own messages do not say which field they are about. Ours are sentences, and do.
+  const explain = ({ message, path = [] }: Issue): string =>
+    message.endsWith(".") ? message : `${path.join(".") || "The body"}: ${message}.`;
+  throw new ForgeError("invalid_request", result.error.map(explain).join(" "));
+}
+
+export function limitedTo(maxSize: number, error: () => ForgeError): MiddlewareHandler {
+  return bodyLimit({
+    maxSize,
+    onError: (): never => {
+      throw error();
+    },
+  });
+}
+
+export const smallBody: MiddlewareHandler = limitedTo(
+  MAX_JSON_BYTES,
+  () => new ForgeError("too_large", "The request is too large: it can be at most 1 MB. Shorten the prompt."),
+);

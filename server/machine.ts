@@ -1,0 +1,35 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import type { Browser } from "../adapters/browser/browser.ts";
+import { createChromium } from "../adapters/browser/chromium.ts";
+import { locateChromium } from "../adapters/browser/locate.mjs";
+import { createLocalSandboxes } from "../adapters/sandbox/local.ts";
+import { readRegistryConfig } from "../adapters/sandbox/registry.ts";
+import type { SandboxProvider } from "../adapters/sandbox/sandbox.ts";
+import type { Config } from "./config.ts";
+
+// The parts that come from this machine, as configured.
+
+/** What Chromium needs in order to start. It runs generated code, so it gets no more. */
+const BROWSER_VARIABLES = ["PATH", "HOME", "TMPDIR", "LANG", "XDG_RUNTIME_DIR"];
+
+export async function machineSandboxes(
+  config: Config,
+  directory: string = join(config.home, "sandboxes"),
+): Promise<SandboxProvider> {
+  return createLocalSandboxes({
+    directory,
+    registry: await readRegistryConfig(config.environment),
+    hide: [config.home, homedir()],
+    searchPath: config.environment.PATH ?? "",
+  });
+}
+
+export function machineBrowser({ FORGE_CHROMIUM, environment }: Config): Browser {
+  return createChromium({
+    executable: FORGE_CHROMIUM ?? locateChromium(environment.PATH ?? ""),
+    env: Object.fromEntries(
+      BROWSER_VARIABLES.flatMap((name) => (environment[name] ? [[name, environment[name]]] : [])),
+    ),
+  });
+}

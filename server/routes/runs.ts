@@ -1,0 +1,45 @@
+import { Hono } from "hono";
+import { streamSSE } from "hono/streaming";
+import { validator } from "hono-openapi";
+import { z } from "zod";
+import { RunEvent } from "../../contracts/events.ts";
+import { Run } from "../../contracts/runs.ts";
+import { cancelRun } from "../../features/runs/cancel.ts";
+import { resumeRun } from "../../features/runs/requests.ts";
+import { followEvents, getRun, getRunRow, listEvents } from "../../features/runs/runs.ts";
+import { type ApiEnv, documented, refuseInvalid } from "../http.ts";
+
+const Seq = z.string().regex(/^\d{1,9}$/, "`after` must be the number of an event.");
+
+export const runRoutes = new Hono<ApiEnv>()
+  .get("/:id", documented("Get a run", Run), async (c) =>
+    c.json(await getRun(c.var.forge.db, c.var.ownerId, c.req.param("id"))),
+  )
+  .get(
+    "/:id/events",
+    documented(
+      "List a run's events, or follow them with Accept: text/event-stream",
+      z.object({ events: z.array(RunEvent) }),
+    ),
+    validator("query", z.object({ after: Seq.optional() }), refuseInvalid),
+    async (c) => {
+      const { forge, ownerId } = c.var;
+      const after = Number(Seq.safeParse(c.req.header("last-event-id")).data ?? c.req.valid("query").after ?? 0);
+      if (!c.req.header("accept")?.includes("text/event-stream")) {
+        return c.json({ events: await listEvents(forge.db, ownerId, c.req.param("id"), after) });
+      }
+      const run = await getRunRow(forge.db, ownerId, c.req.param("id"));
+      // Typed as the JSON answer, which is the one that a typed client asks for.
+      return streamSSE(c, async (stream) => {
+        for await (const event of followEvents(forge, run, after, c.req.raw.signal)) {
+          await stream.writeSSE({ id: String(event.seq), data: JSON.stringify(event) });
+        }
+      }) as never;
+    },
+  )
+  .post("/:id/cancel", documented("Stop a run and keep its work", Run), async (c) =>
+    c.json(await cancelRun(c.var.forge, c.var.ownerId, c.req.param("id"))),
+  )
+  .post("/:id/resume", documented("Continue a failed or stopped run", Run), async (c) =>
+    c.json(await resumeRun(c.var.forge, c.var.ownerId, c.req.param("id"))),
+  );

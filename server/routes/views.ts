@@ -1,0 +1,22 @@
+import { z } from "zod";
+import { Project } from "../../contracts/projects.ts";
+import { Run } from "../../contracts/runs.ts";
+import type { ProjectRow } from "../../db/schema/projects.ts";
+import { workingRevisionId } from "../../features/revisions/write.ts";
+import { previewUrl } from "../origins.ts";
+
+export const ProjectAndRun = z.object({ project: Project, run: Run });
+
+export function toProject(row: ProjectRow, reachedAt: string): Project {
+  const revision = workingRevisionId(row);
+  return {
+    id: row.id,
+    name: row.name,
+    stack: row.stack,
+    previewUrl: previewUrl(row.previewKey, reachedAt),
+    revision,
+    hasChanges: revision !== row.firstRevisionId,
+    activeRunId: row.activeRunId,
+    updatedAt: row.updatedAt.toISOString(),
+  };
+}
