@@ -1,4 +1,6 @@
 import fs from "node:fs";
+import { open, readdir } from "node:fs/promises";
+import { join } from "node:path";
 import { type Extension, PGlite } from "@electric-sql/pglite";
 
 interface EmscriptenStream {
@@ -17,6 +19,18 @@ export function fsyncPath(path: string): void {
     fs.fsyncSync(descriptor);
   } finally {
     fs.closeSync(descriptor);
+  }
+}
+
+/** Flushes a folder and all that is in it. Done side by side, the calls share the disk's work. */
+export async function fsyncTree(root: string): Promise<void> {
+  const names = [".", ...(await readdir(root, { recursive: true }))];
+  while (names.length > 0) {
+    const batch = names.splice(0, 64).map(async (name) => {
+      const file = await open(join(root, name));
+      await file.sync().finally(() => file.close());
+    });
+    await Promise.all(batch);
   }
 }
 

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
-import { readdir, rm, writeFile } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { rm, writeFile } from "node:fs/promises";
+import { resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { PGlite, type PGliteOptions } from "@electric-sql/pglite";
 import { drizzle } from "drizzle-orm/pglite";
 import { migrate } from "drizzle-orm/pglite/migrator";
 import type { Database } from "./database.ts";
 import { loadEmptyCluster } from "./empty-cluster.ts";
-import { FSYNC_OPTIONS, fsyncPath } from "./fsync.ts";
+import { FSYNC_OPTIONS, fsyncPath, fsyncTree } from "./fsync.ts";
 import { MIGRATIONS } from "./migrations.ts";
 
 const UPKEEP_INTERVAL_MS = 10 * 60_000;
@@ -65,7 +65,7 @@ export async function openPglite(directory: string): Promise<Database> {
   fsyncPath(directory);
   await rm(dataDir, { recursive: true, force: true });
   const database = await connectPglite({ dataDir, loadDataDir: await loadEmptyCluster(), ...FSYNC_OPTIONS });
-  for (const name of [".", ...(await readdir(dataDir, { recursive: true }))]) fsyncPath(join(dataDir, name));
+  await fsyncTree(dataDir);
   await rm(unfinished);
   fsyncPath(directory);
   return database;
