@@ -69,8 +69,9 @@ export class Workspace {
     this.#installed = undefined;
     await this.#stopServer();
     const shared = declared === this.#parts.sharedKey;
+    // Vite writes its scratch files into the nearest node_modules, and the shared one is read-only.
     const script = shared
-      ? 'rm -rf node_modules ../node_modules && ln -s "$0/node_modules" ../node_modules'
+      ? 'rm -rf node_modules ../node_modules && mkdir node_modules && ln -s "$0/node_modules" ../node_modules'
       : "rm -rf ../node_modules";
     const { exitCode, output } = await this.sandbox.exec(["bash", "-c", script, this.#toolchain.packages]);
     if (exitCode !== 0) throw new ForgeError("install_failed", `The packages could not be set up:\n${endOf(output)}`);
