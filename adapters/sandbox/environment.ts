@@ -30,8 +30,6 @@ export async function prepareEnvironment(
     http_proxy: proxy,
     https_proxy: proxy,
     no_proxy: loopback,
-    // npm takes the proxy even to loopback, where the host may run a registry of its own.
-    npm_config_noproxy: "none.invalid",
     npm_config_omit_lockfile_registry_resolved: "true",
     npm_config_audit: "false",
     npm_config_fund: "false",

@@ -6,7 +6,7 @@ import { prepareEnvironment } from "./environment.ts";
 import { type Isolation, unavailable } from "./isolation.ts";
 import { DEFAULT_LIMITS, type Limits } from "./limits.ts";
 import { LocalSandbox } from "./local-sandbox.ts";
-import type { RegistryConfig } from "./registry.ts";
+import { loopbackRegistries, type RegistryConfig } from "./registry.ts";
 import type { Sandbox, SandboxOptions, SandboxProvider } from "./sandbox.ts";
 import { clearStale, createScratch } from "./scratch.ts";
 import { seatbelt } from "./seatbelt.ts";
@@ -49,7 +49,7 @@ export function createLocalSandboxes(options: LocalSandboxOptions): SandboxProvi
   }
 
   async function prove(): Promise<Isolation> {
-    const isolation = await chooseIsolation(options.searchPath, hide, limits);
+    const isolation = await chooseIsolation(options, hide, limits);
     await clearStale(directory);
     await proveIsolation(directory, () => launch(isolation, {}));
     return isolation;
@@ -83,8 +83,9 @@ export function createLocalSandboxes(options: LocalSandboxOptions): SandboxProvi
   };
 }
 
-function chooseIsolation(searchPath: string, hide: string[], limits: Limits): Promise<Isolation> {
-  if (process.platform === "linux") return bubblewrap(searchPath, hide, limits);
-  if (process.platform === "darwin") return seatbelt(hide);
+function chooseIsolation(options: LocalSandboxOptions, hide: string[], limits: Limits): Promise<Isolation> {
+  if (process.platform === "linux") return bubblewrap(options.searchPath, hide, limits);
+  const registryPorts = loopbackRegistries(options.registry).map(({ port }) => port);
+  if (process.platform === "darwin") return seatbelt(hide, registryPorts);
   throw unavailable("It has one for Linux and macOS. On Windows, run `wsl --install` and start Forge inside WSL 2.");
 }

@@ -12,6 +12,7 @@ export interface SupervisorConfig {
   proxySocket: string;
   proxyPort: number;
   servicePorts: number[];
+  loopbackRegistries: { host: string; port: number }[];
   /** Bash that runs before each command. */
   prelude: string;
 }

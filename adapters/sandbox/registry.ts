@@ -13,6 +13,11 @@ export interface RegistryConfig {
   certificates: string;
 }
 
+interface Endpoint {
+  host: string;
+  port: number;
+}
+
 const NPM_DEFAULT_REGISTRY = "https://registry.npmjs.org/";
 /** `name = value` or `name[] = "value"`, and perhaps a comment. */
 const NPMRC_LINE = /^[ \t]*([@\w.:-]+)(\[\])?[ \t]*=[ \t]*(["']?)(.*?)\3[ \t]*(?:[;#].*)?$/gm;
@@ -28,10 +33,19 @@ export async function readRegistryConfig(env: NodeJS.ProcessEnv): Promise<Regist
 }
 
 /** The registries' `host:port`, which the proxy allows even on a private network. */
-export function trustedHosts({ urls }: RegistryConfig): string[] {
+export function trustedHosts(registry: RegistryConfig): string[] {
+  return endpoints(registry).map(({ host, port }) => `${host}:${port}`);
+}
+
+/** The registries that run on this machine, such as a local Verdaccio. */
+export function loopbackRegistries(registry: RegistryConfig): Endpoint[] {
+  return endpoints(registry).filter(({ host }) => ["localhost", "127.0.0.1", "[::1]"].includes(host));
+}
+
+function endpoints({ urls }: RegistryConfig): Endpoint[] {
   return Object.values(urls).map((address) => {
     const url = new URL(address);
-    return `${url.hostname}:${url.port || (url.protocol === "https:" ? 443 : 80)}`;
+    return { host: url.hostname, port: Number(url.port || (url.protocol === "https:" ? 443 : 80)) };
   });
 }
 

@@ -22,7 +22,7 @@ const SERVICE_PORTS = 4;
 /** The comment that opens the network rules in the library's profile. */
 const NETWORK_SECTION = "\n; Network\n";
 
-export async function seatbelt(hide: string[]): Promise<Isolation> {
+export async function seatbelt(hide: string[], registryPorts: number[]): Promise<Isolation> {
   // The library's main entry is a singleton with one set of network rules. This part writes a profile for each call.
   const { wrapCommandWithSandboxMacOS } = await import(
     "@anthropic-ai/sandbox-runtime/dist/sandbox/macos-sandbox-utils.js"
@@ -49,7 +49,7 @@ export async function seatbelt(hide: string[]): Promise<Isolation> {
         denyWithinAllow: [],
       },
     });
-    const script = `exec ${allowPorts(wrapped, servicePorts)} "$@"`;
+    const script = `exec ${allowPorts(wrapped, servicePorts, registryPorts)} "$@"`;
     const supervisor = [NODE_BINARY, join(realpathSync(SUPERVISOR_DIR), "main.mjs")];
     return {
       inside: folders,
@@ -69,14 +69,14 @@ export async function seatbelt(hide: string[]): Promise<Isolation> {
 }
 
 /** The library can open every local port, which would expose the host's servers, but not a chosen few. */
-function allowPorts(wrapped: string, ports: number[]): string {
+function allowPorts(wrapped: string, own: number[], reachable: number[]): string {
   if (wrapped.split(NETWORK_SECTION).length !== 2) {
     throw unavailable("The installed @anthropic-ai/sandbox-runtime is not the one Forge expects. Run `npm ci`.");
   }
-  const rules = ports.flatMap((port) => [
-    `(allow network-bind network-inbound (local ip "localhost:${port}"))\n`,
-    `(allow network-outbound (remote ip "localhost:${port}"))\n`,
-  ]);
+  const rules = [
+    ...own.map((port) => `(allow network-bind network-inbound (local ip "localhost:${port}"))\n`),
+    ...[...own, ...reachable].map((port) => `(allow network-outbound (remote ip "localhost:${port}"))\n`),
+  ];
   return wrapped.replace(NETWORK_SECTION, NETWORK_SECTION + rules.join(""));
 }
 

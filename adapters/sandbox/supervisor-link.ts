@@ -10,7 +10,7 @@ import { type Confinement, type Isolation, unavailable } from "./isolation.ts";
 import type { Limits } from "./limits.ts";
 import { OutputBuffer } from "./output.ts";
 import { type Request, readReplies, type SupervisorConfig } from "./protocol.ts";
-import { type RegistryConfig, trustedHosts } from "./registry.ts";
+import { loopbackRegistries, type RegistryConfig, trustedHosts } from "./registry.ts";
 import type { Scratch } from "./scratch.ts";
 import { Watchdog } from "./watchdog.ts";
 
@@ -118,7 +118,12 @@ export async function startSupervisor(options: LinkOptions): Promise<SupervisorL
   };
 }
 
-async function launch({ scratch, isolation, confinement }: LinkOptions): Promise<ChildProcessWithoutNullStreams> {
+async function launch({
+  scratch,
+  isolation,
+  confinement,
+  registry,
+}: LinkOptions): Promise<ChildProcessWithoutNullStreams> {
   const { inside, proxyPort, servicePorts, prelude } = confinement;
   const config: SupervisorConfig = {
     projectDir: inside.project,
@@ -127,6 +132,7 @@ async function launch({ scratch, isolation, confinement }: LinkOptions): Promise
     proxySocket: join(inside.run, "proxy"),
     proxyPort,
     servicePorts,
+    loopbackRegistries: loopbackRegistries(registry),
     prelude,
   };
   const [program, ...args] = confinement.command(JSON.stringify(config));

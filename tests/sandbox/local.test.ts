@@ -95,7 +95,7 @@ describe("the Seatbelt profile", () => {
   it("hides the given folders and opens the sandbox's own ports alone", async () => {
     const [secret, own] = [temporaryFolder(), temporaryFolder()];
     const folders = { project: own, workspace: own, home: own, tmp: own, run: own, shared: {} };
-    const confinement = await (await seatbelt([secret])).confine(own, folders);
+    const confinement = await (await seatbelt([secret], [])).confine(own, folders);
     // With `printf` in the place of `sandbox-exec`, this shows what macOS would be given.
     const [program, ...args] = confinement.command("it's $one argument");
     const shown = args.map((word) => word.replace("/usr/bin/sandbox-exec", () => "printf '%s\\0'"));

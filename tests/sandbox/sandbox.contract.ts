@@ -128,6 +128,15 @@ export function describeSandboxContract(name: string, provider: SandboxProvider)
         expect(await get(second, "/b")).toContain("at /b");
       });
 
+      it("are waited for while they restart", async () => {
+        const restarting = `const listen = () => server.listen(process.env.PORT);
+          const server = http.createServer((q, r) => { server.close(); r.end("hi"); setTimeout(listen, 200); });
+          listen();`;
+        const service = await sandbox.serve(["node", "-e", restarting]);
+        expect(await get(service, "/")).toMatch(/hi$/);
+        expect(await get(service, "/")).toMatch(/hi$/);
+      });
+
       it("that exit at once are returned with their output", async () => {
         const service = await sandbox.serve("echo broken; exit 1");
         expect([service.running, service.output()]).toEqual([false, "broken\n"]);
@@ -157,6 +166,18 @@ export function describeSandboxContract(name: string, provider: SandboxProvider)
         );
         await sandbox.writeFiles([file("a", "1"), file("b/x", "2"), file("c", "3"), file("e", "4")]);
         expect(await output("cat a b/x c e ../outside d")).toBe("1234kept\nkept\n");
+      });
+
+      it("are never seen half-written", async () => {
+        const content = Buffer.alloc(200_000);
+        await sandbox.writeFiles([file("a", content)]);
+        const watch =
+          "fs.writeFileSync('ready', ''); while (!fs.existsSync('done')) assert.equal(fs.statSync('a').size, 200000)";
+        const reader = sandbox.exec(["node", "-e", watch]);
+        await expect.poll(paths).toContain("ready");
+        for (let round = 0; round < 10; round++) await sandbox.writeFiles([file("a", content)]);
+        await sandbox.writeFiles([file("done")]);
+        expect(await reader).toMatchObject({ exitCode: 0, output: "" });
       });
 
       it("are removed with the folders that this empties", async () => {

@@ -2,31 +2,19 @@ import { execFileSync, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { closeSync, constants, openSync, unlinkSync } from "node:fs";
-import { connect, createServer, Socket } from "node:net";
+import { Socket } from "node:net";
 import { constants as os } from "node:os";
-import { setTimeout as sleep } from "node:timers/promises";
 
 /** @typedef {import("../protocol.ts").RunRequest} RunRequest */
 
 /**
  * @param {import("../protocol.ts").SupervisorConfig} config
+ * @param {import("./ports.mjs").Ports} ports
  * @returns {{ run(request: RunRequest, socket: Socket): Promise<void>, killAll(): void }}
  */
-export function createCommands(config) {
+export function createCommands(config, ports) {
   /** @type {Set<number>} */
   const groups = new Set();
-  const freePorts = [...config.servicePorts];
-
-  /** @type {() => Promise<number>} */
-  async function takePort() {
-    for (let tries = freePorts.length; tries > 0; tries--) {
-      const port = freePorts.shift();
-      if (port === undefined) break;
-      if (await canListen(port)) return port;
-      freePorts.push(port);
-    }
-    throw new Error("every port for servers is in use");
-  }
 
   /** @type {(request: RunRequest, socket: Socket, port: number) => Promise<void>} */
   async function runToExit({ argv, env }, socket, port) {
@@ -57,7 +45,7 @@ export function createCommands(config) {
     const kill = () => groups.has(pid) && killGroup(pid);
     socket.on("end", kill).on("close", kill).resume();
     if (socket.readableEnded || socket.destroyed) kill();
-    if (port) void waitForServer(port, () => groups.has(pid)).then((up) => up && send({ type: "listening" }));
+    if (port) void ports.waitForServer(port).then((up) => up && send({ type: "listening" }));
 
     const [code, signal] = /** @type {[number | null, NodeJS.Signals]} */ (await once(child, "exit"));
     kill();
@@ -68,42 +56,15 @@ export function createCommands(config) {
 
   return {
     async run(request, socket) {
-      const port = request.serve ? await takePort() : 0;
+      const port = request.serve ? await ports.take() : 0;
       try {
         await runToExit(request, socket, port);
       } finally {
-        if (port) freePorts.push(port);
+        ports.release(port);
       }
     },
     killAll: () => groups.forEach(killGroup),
   };
-}
-
-/**
- * A server told to listen on `localhost` may have taken either address.
- * @type {(port: number) => Promise<Socket | null>}
- */
-export async function dialLoopback(port) {
-  for (const host of ["127.0.0.1", "::1"]) {
-    const socket = connect({ host, port, noDelay: true, allowHalfOpen: true });
-    if (await succeeds(once(socket, "connect"))) return socket;
-  }
-  return null;
-}
-
-/** @type {(port: number, isRunning: () => boolean) => Promise<boolean>} */
-async function waitForServer(port, isRunning) {
-  while (isRunning()) {
-    if ((await dialLoopback(port))?.destroy()) return true;
-    await sleep(15);
-  }
-  return false;
-}
-
-/** @type {(port: number) => Promise<boolean>} */
-async function canListen(port) {
-  const server = createServer().listen(port, "127.0.0.1");
-  return (await succeeds(once(server, "listening"))) && succeeds(once(server.close(), "close"));
 }
 
 /**
@@ -126,12 +87,4 @@ function killGroup(pid) {
   } catch {
     // Nothing was left in the group.
   }
-}
-
-/** @type {(attempt: Promise<unknown>) => Promise<boolean>} */
-function succeeds(attempt) {
-  return attempt.then(
-    () => true,
-    () => false,
-  );
 }

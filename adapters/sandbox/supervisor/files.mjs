@@ -1,5 +1,8 @@
+import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { basename, dirname, join } from "node:path";
+
+const HOLD_INODE_MS = 5000;
 
 export class Refusal extends Error {
   /**
@@ -20,11 +23,25 @@ export function writeFiles(root, files) {
     const target = locate(root, path);
     makeFolder(dirname(target));
     const existing = lstat(target);
-    // A plain file is rewritten in place, because file watchers lose track of one that is deleted and made again.
-    if (existing?.isFile() && existing.nlink === 1) fs.chmodSync(target, 0o644);
-    else if (existing) fs.rmSync(target, { recursive: true });
-    fs.writeFileSync(target, base64, "base64");
-    if (executable) fs.chmodSync(target, 0o755);
+    if (existing?.isDirectory()) fs.rmSync(target, { recursive: true });
+    if (existing?.isFile()) holdInode(target);
+    // Swapped in whole: a dev server that reads a half-written file goes on serving it. Watchers ignore names with "~".
+    const draft = join(dirname(target), `.${randomUUID()}~`);
+    fs.writeFileSync(draft, base64, { encoding: "base64", mode: executable ? 0o755 : 0o644 });
+    fs.renameSync(draft, target);
+  }
+}
+
+/**
+ * A watcher knows a replaced file by its new inode number, so the old one must not come back before it has looked.
+ * @type {(path: string) => void}
+ */
+function holdInode(path) {
+  try {
+    const fd = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+    setTimeout(() => fs.close(fd), HOLD_INODE_MS);
+  } catch {
+    // Nothing watches a file that cannot be read.
   }
 }
 

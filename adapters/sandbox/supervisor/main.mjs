@@ -2,15 +2,17 @@
 // Each connection carries one request, as a line of JSON, and its answers (see ../protocol.ts).
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
-import { createCommands, dialLoopback } from "./commands.mjs";
+import { createCommands } from "./commands.mjs";
 import { Refusal, readFile, removeFiles, writeFiles } from "./files.mjs";
+import { Ports } from "./ports.mjs";
 import { createScanner } from "./scan.mjs";
 
 /** @typedef {import("node:net").Socket} Socket */
 
 /** @type {import("../protocol.ts").SupervisorConfig} */
 const config = JSON.parse(process.argv[2] ?? "");
-const commands = createCommands(config);
+const ports = new Ports(config.servicePorts);
+const commands = createCommands(config, ports);
 const scan = createScanner(config.projectDir);
 
 // With another name and deaf to polite signals, it survives a command's `pkill node`.
@@ -37,6 +39,18 @@ const proxy = createServer({ allowHalfOpen: true, noDelay: true }, (client) => {
   join(client, connect({ path: config.proxySocket, allowHalfOpen: true }));
 }).listen(config.proxyPort, "127.0.0.1");
 
+// Clients skip the proxy for loopback, so a registry on the host's is given the same port here.
+for (const { host, port } of config.loopbackRegistries) {
+  const tunnel = createServer({ allowHalfOpen: true }, (client) => {
+    const upstream = connect({ path: config.proxySocket, allowHalfOpen: true });
+    client.on("error", () => upstream.destroy());
+    upstream.on("error", () => client.destroy()).once("data", () => join(client, upstream));
+    upstream.write(`CONNECT ${host}:${port} HTTP/1.1\r\n\r\n`);
+  });
+  // On macOS the port is the registry's own, and is reached directly.
+  tunnel.on("error", () => {}).listen(port, host === "[::1]" ? "::1" : "127.0.0.1");
+}
+
 await Promise.all([once(requests, "listening"), once(proxy, "listening")]);
 process.stdout.write("ready\n");
 
@@ -52,7 +66,7 @@ async function answer(request, socket) {
     case "run":
       return commands.run(request, socket);
     case "connect":
-      return dialLoopback(request.port).then((server) => (server ? join(socket, server) : socket.destroy()));
+      return ports.dial(request.port).then((server) => (server ? join(socket, server) : socket.destroy()));
     case "write":
       return reply(writeFiles(config.projectDir, request.files));
     case "remove":
