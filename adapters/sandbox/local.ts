@@ -11,7 +11,7 @@ import type { Sandbox, SandboxOptions, SandboxProvider } from "./sandbox.ts";
 import { clearStale, createScratch } from "./scratch.ts";
 import { seatbelt } from "./seatbelt.ts";
 import { proveIsolation } from "./self-test.ts";
-import { startSupervisor } from "./supervisor-link.ts";
+import { type SupervisorLink, startSupervisor } from "./supervisor-link.ts";
 
 export interface LocalSandboxOptions {
   /** Where sandboxes keep their files. What earlier runs left there is cleared at first use. */
@@ -24,34 +24,46 @@ export interface LocalSandboxOptions {
   limits?: Partial<Limits>;
 }
 
+interface Launched {
+  sandbox: Sandbox;
+  link: SupervisorLink;
+}
+
 /** Sandboxes on this machine: bubblewrap on Linux, Seatbelt on macOS. */
 export function createLocalSandboxes(options: LocalSandboxOptions): SandboxProvider {
   const { registry } = options;
   const directory = resolve(options.directory);
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
   const hide = [...(options.hide ?? []), directory, PACKAGE_ROOT];
-  const sandboxes = new Set<Promise<Sandbox>>();
+  const launches = new Set<Promise<Launched>>();
   let proven: Promise<Isolation> | undefined;
   let closed = false;
 
-  async function launch(isolation: Isolation, sandboxOptions: SandboxOptions, onClosed?: () => void): Promise<Sandbox> {
+  async function launch(isolation: Isolation, sandboxOptions: SandboxOptions): Promise<Launched> {
     const scratch = await createScratch(directory, sandboxOptions);
     try {
       const confinement = await isolation.confine(scratch.path, scratch.folders);
       const env = await prepareEnvironment(scratch.folders, confinement, registry);
       const link = await startSupervisor({ scratch, isolation, confinement, registry, limits });
-      link.closed.then(onClosed, onClosed);
-      return new LocalSandbox(link, confinement.inside, env, limits);
+      return { sandbox: new LocalSandbox(link, confinement.inside, env, limits), link };
     } catch (error) {
       await scratch.remove();
       throw error;
     }
   }
 
+  /** Keeps hold of a sandbox until nothing of it is left, so that closing can wait for that. */
+  async function track(launching: Promise<Launched>): Promise<Sandbox> {
+    const forget = (): void => void launches.delete(launching);
+    launches.add(launching);
+    launching.then(({ link }) => link.closed).then(forget, forget);
+    return (await launching).sandbox;
+  }
+
   async function prove(): Promise<Isolation> {
     const isolation = await chooseIsolation(options, hide, limits);
     await clearStale(directory);
-    await proveIsolation(directory, () => launch(isolation, {}));
+    await proveIsolation(directory, () => track(launch(isolation, {})));
     return isolation;
   }
 
@@ -70,15 +82,15 @@ export function createLocalSandboxes(options: LocalSandboxOptions): SandboxProvi
     },
     async start(sandboxOptions = {}): Promise<Sandbox> {
       if (closed) throw new ForgeError("sandbox_lost", "Forge is shutting down. Start it again to go on.");
-      const forget = (): void => void sandboxes.delete(starting);
-      const starting = provenIsolation().then((isolation) => launch(isolation, sandboxOptions, forget));
-      sandboxes.add(starting);
-      starting.catch(forget);
-      return starting;
+      return track(provenIsolation().then((isolation) => launch(isolation, sandboxOptions)));
     },
     async close(): Promise<void> {
       closed = true;
-      await Promise.allSettled([proven, ...[...sandboxes].map(async (sandbox) => (await sandbox).stop())]);
+      await Promise.allSettled([proven]);
+      const removals = [...launches].map((launching) =>
+        launching.then(({ link }) => link.stop().then(() => link.closed)),
+      );
+      await Promise.allSettled(removals);
     },
   };
 }

@@ -37,6 +37,7 @@ export interface SupervisorLink {
   call<T>(request: Request, result: z.ZodType<T>, maxBytes?: number): Promise<T>;
   /** Ends a sandbox that no longer answers as it should, and returns the error to throw. */
   abandon(cause?: unknown): ForgeError;
+  /** Waits for the processes to end, but not for the files to go: that can take seconds. */
   stop(): Promise<void>;
 }
 
@@ -67,11 +68,10 @@ export async function startSupervisor(options: LinkOptions): Promise<SupervisorL
   });
   child.on("exit", end);
   const watchdog = new Watchdog(table, await table.list(), limits);
-  const closed = ended.then(async () => {
+  const killed = ended.then(async () => {
     for (const socket of sockets) socket.destroy();
     proxy.close();
     await watchdog.killAll().finally(() => child.stdin.destroy());
-    await scratch.remove();
   });
 
   function abandon(cause?: unknown): ForgeError {
@@ -106,14 +106,14 @@ export async function startSupervisor(options: LinkOptions): Promise<SupervisorL
       return alive;
     },
     watchdog,
-    closed,
+    closed: killed.then(scratch.remove, scratch.remove),
     open,
     connectTo: (port) => (alive ? open({ type: "connect", port }) : track(new Socket()).destroy(abandon())),
     call,
     abandon,
     stop(): Promise<void> {
       end();
-      return closed;
+      return killed;
     },
   };
 }

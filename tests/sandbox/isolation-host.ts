@@ -1,7 +1,7 @@
 // Stands in for Forge in a process of its own: plants canaries, has a sandbox look for them, prints what it saw,
 // and then keeps the sandbox busy until it is killed.
 import { once } from "node:events";
-import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { dirname, join } from "node:path";
@@ -44,12 +44,10 @@ const seen = {
   ),
   toolchain: await run("node -v; npm -v"),
   connections,
-  leftAfterStop: 0,
 };
 
 await neighbour.exec("mkdir -p locked/in; chmod 0 locked");
 await neighbour.stop();
-seen.leftAfterStop = readdirSync(directory).length;
 
 // The tests find these processes by the name that they are given here.
 const name = dirname(HOME);

@@ -100,8 +100,8 @@ describe.for([
       expect(seen.toolchain).toMatch(new RegExp(String.raw`^${process.version}\n\d+\.\d+\.\d+\n$`));
     });
 
-    it("is removed whole, with folders that nobody may enter", () => {
-      expect(seen.leftAfterStop).toBe(1);
+    it("is removed whole, with folders that nobody may enter", async () => {
+      await expect.poll(() => readdirSync(join(root, "home/.nvm/lib/forge/sandboxes"))).toHaveLength(1);
     });
 
     it("leaves no process behind when Forge is killed", async () => {

@@ -19,7 +19,9 @@ describe("local sandboxes", () => {
   it("clear stale folders, but not those of a Forge that is running", async () => {
     const directory = temporaryFolder();
     for (const name of ["99999999-old", `${process.ppid}-live`]) mkdirSync(join(directory, name));
-    await localProvider({ directory }).probe();
+    const provider = localProvider({ directory });
+    await provider.probe();
+    await provider.close();
     expect(readdirSync(directory)).toEqual([`${process.ppid}-live`]);
   });
 
