@@ -19,7 +19,7 @@ const STATUSES = {
 };
 
 export function Preview({ project, runs }: { project: Project; runs: Run[] | undefined }): ReactNode {
-  const server = useDevServer(project.id, runs);
+  const server = useDevServer(project, runs);
   const [isPhone, setPhone] = useState(false);
   const isBuilding = currentRun(runs) !== undefined || project.activeRunId !== null;
   const url = project.hasChanges && server.isSuccess ? server.data : undefined;

@@ -1,6 +1,7 @@
 import { type UseQueryResult, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useRef } from "react";
 import type { RunEvent } from "../../../contracts/events.ts";
+import type { Project } from "../../../contracts/projects.ts";
 import type { Run } from "../../../contracts/runs.ts";
 import { api } from "../../api.ts";
 import { latestAttempt, readLog } from "../run-log.ts";
@@ -9,11 +10,11 @@ import { latestAttempt, readLog } from "../run-log.ts";
  * Wakes the project's dev server and gives its address. Each answer loads the frame afresh, so it is asked again
  * only by the user, or after a run that hot reload may not have carried through.
  */
-export function useDevServer(projectId: string, runs: Run[] | undefined): UseQueryResult<string> {
+export function useDevServer({ id, revision }: Project, runs: Run[] | undefined): UseQueryResult<string> {
   const queryClient = useQueryClient();
   const server = useQuery({
-    queryKey: ["dev-server", projectId],
-    queryFn: () => api.wakePreview(projectId),
+    queryKey: ["dev-server", id],
+    queryFn: () => api.wakePreview(id),
     staleTime: Infinity,
     gcTime: 0,
   });
@@ -33,6 +34,12 @@ export function useDevServer(projectId: string, runs: Run[] | undefined): UseQue
     const finished = runs.filter((run) => run.finishedAt && run.finishedAt !== endings.get(run.id));
     if (finished.length > 0) void reloadIfNeeded(finished);
   }, [runs]);
+
+  // New files may mend whatever kept it from starting.
+  const retryIfFailed = useEffectEvent(() => server.isError && void server.refetch({ cancelRefetch: false }));
+  useEffect(() => {
+    if (revision) retryIfFailed();
+  }, [revision]);
 
   return server;
 }
