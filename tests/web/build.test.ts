@@ -123,3 +123,18 @@ it("says why the preview did not start, and starts it when asked again", async (
   await page.getByRole("button", { name: "Try again" }).click();
   await preview(page).getByText("Awake").waitFor();
 });
+
+it("explains a blank frame while a crash is being repaired", async () => {
+  const { page, script } = session;
+  const repair = held({ calls: [write({ "src/App.tsx": app("Mended") })] });
+  const crash = 'export default function App() {\n  return <h1>{JSON.parse("{")}</h1>;\n}\n';
+  script.play({ calls: [write({ "src/App.tsx": crash })] }, { text: done() }, repair.line);
+  await send(page, "An app");
+  const explanation = page.getByText(/failed its last browser check.*working on it/);
+  await explanation.waitFor();
+
+  repair.release();
+  await page.getByRole("button", { name: /^Done/ }).waitFor();
+  await preview(page).getByText("Mended").waitFor();
+  expect(await page.getByText("failed its last browser check").count()).toBe(0);
+});

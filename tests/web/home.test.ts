@@ -1,11 +1,29 @@
 import { gzipSync } from "node:zlib";
 import { expect, it } from "vitest";
 import { MAX_PROMPT_CHARS } from "../../contracts/runs.ts";
+import { listExamples } from "../../features/examples/examples.ts";
 import { app, done, write } from "../support/script.ts";
 import { API_KEY, accessibilityFaults, openProject, preview, send, useSession } from "./session.ts";
 
 const session = useSession({ hasKey: false });
 const promptBox = () => session.page.getByLabel("Describe your app");
+
+it.each((await listExamples()).slice(0, 1))(
+  "opens the example $id with no key, and asks for one to change it",
+  async ({ name }) => {
+    const { page, model } = session;
+    await page.getByRole("region", { name: "Examples" }).getByRole("button", { name }).click();
+    await page.getByText("a model made this earlier").waitFor();
+    await page.getByRole("button", { name: /^Done.*No model call/ }).waitFor();
+    await preview(page).getByRole("heading").first().waitFor();
+    expect(model.requests).toEqual([]);
+
+    await send(page, "Make it blue");
+    await page.getByRole("dialog", { name: "Connect a model" }).waitFor();
+    await page.keyboard.press("Escape");
+    expect(await page.getByLabel("Message").inputValue()).toBe("Make it blue");
+  },
+);
 
 it("takes a key on the first screen, says why a bad one failed, and keeps the prompt throughout", async () => {
   const { page, model, script } = session;

@@ -36,7 +36,7 @@ function ProjectList({ projects }: { projects: Project[] }): ReactNode {
   if (projects.length === 0) {
     return (
       <p className="rounded-xl border border-line-strong border-dashed px-4 py-3 text-center text-muted text-sm">
-        No projects yet. The apps you build will be listed here.
+        The apps you build will be listed here.
       </p>
     );
   }

@@ -15,7 +15,7 @@ export function Shell(): ReactNode {
       {failedWith(error, "unreachable") && (
         <div
           role="status"
-          className="fixed inset-x-0 top-2 z-40 mx-auto flex w-fit animate-appear items-center gap-2 rounded-full border bg-panel px-3.5 py-1.5 text-sm shadow-raised"
+          className="pointer-events-none fixed inset-x-0 top-26 md:top-13 z-40 mx-auto flex w-fit animate-appear items-center gap-2 rounded-full border bg-panel px-3.5 py-1.5 text-sm shadow-raised"
         >
           <Spinner />
           Forge is not answering. Reconnecting…

@@ -8,7 +8,13 @@ import { POLL_MS, projectKey } from "../queries.ts";
 // Polling and the stream both add to one cached log, so either is enough alone.
 
 /** The events after which the project or its runs read differently. */
-const CHANGES_STORED_STATE: RunEvent["type"][] = ["run.started", "project.named", "tool.finished", "run.finished"];
+const CHANGES_STORED_STATE: RunEvent["type"][] = [
+  "run.started",
+  "project.named",
+  "tool.finished",
+  "repair.started",
+  "run.finished",
+];
 
 function logKey(runId: string): string[] {
   return ["log", runId];

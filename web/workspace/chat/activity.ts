@@ -23,7 +23,7 @@ export interface ChecksStep {
   findings: Finding[];
 }
 
-export interface NoteStep {
+interface NoteStep {
   kind: "message" | "repair" | "retry" | "warning" | "continued";
   text: string;
 }

@@ -78,10 +78,11 @@ export function Preview({ project, runs }: { project: Project; runs: Run[] | und
           </Tip>
         )}
       </div>
-      {url && !isBuilding && isKnownBroken(runs) && (
+      {url && isKnownBroken(runs) && (
         <p role="status" className="flex gap-2 border-b bg-warn-fill px-3 py-2 text-sm">
           <TriangleAlert className="mt-0.75 size-3.5 shrink-0 text-warn" />
-          This version did not pass the browser check, so it may be blank or broken. The chat has the reason.
+          The app failed its last browser check, so it may be blank or broken.{" "}
+          {isBuilding ? "Forge is working on it." : "The chat has the reason."}
         </p>
       )}
       <div className="min-h-0 flex-1">{content()}</div>
