@@ -1,9 +1,11 @@
+import { z } from "zod";
 import { ForgeError } from "../contracts/errors.ts";
 import type { Forge } from "../features/forge.ts";
 import type { CallProgress, InputMessage, ModelReply, ToolCall, ToolSpec } from "../features/gateway/types.ts";
-import type { Role } from "../features/roles/roles.ts";
+import type { Role, ToolName } from "../features/roles/roles.ts";
 import { untilCancelled } from "../features/runs/cancel.ts";
 import { logEvent, type RunRef } from "../features/runs/events.ts";
+import { TOOLS } from "../tools/tools.ts";
 import { splitSummary } from "./replies.ts";
 import { runStep, type Step } from "./steps.ts";
 
@@ -19,7 +21,6 @@ export interface KeyedCall {
 /** The parts of a Chat Completions request that agent-kit writes. */
 export interface ChatRequest {
   messages: { role: "system" | "user" | "assistant" | "tool"; content: string; tool_call_id?: string }[];
-  tools?: { function: ToolSpec }[];
 }
 
 /** One task's exchange with a model. It turns agent-kit's requests into gateway calls, and stored replies back. */
@@ -56,7 +57,7 @@ export class Conversation {
           role: this.#role.id,
           task: this.#task,
           system: request.messages[0]?.content ?? "",
-          tools: (request.tools ?? []).map(toSpec).filter(({ name }) => name !== UNKNOWN_TOOL),
+          tools: this.#role.tools.map(specOf),
           input,
           signal,
           onProgress: (progress) => this.#report(occasion, progress),
@@ -107,7 +108,8 @@ function toInput({ role, content, tool_call_id }: ChatRequest["messages"][number
   return [];
 }
 
-function toSpec({ function: { name, description, parameters } }: { function: ToolSpec }): ToolSpec {
-  const { $schema: _, ...schema } = parameters ?? {};
-  return { name, description, parameters: schema };
+function specOf(name: ToolName): ToolSpec {
+  const { description, parameters, writes } = TOOLS[name];
+  const { $schema: _, ...schema } = z.toJSONSchema(parameters);
+  return { name, description, parameters: schema, writes };
 }

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { parseEnv } from "node:util";
+import { parse } from "dotenv";
 import { z } from "zod";
 import { PACKAGE_ROOT } from "../contracts/assets.ts";
 import { ForgeError } from "../contracts/errors.ts";
@@ -66,7 +66,7 @@ function folder(path: string, cwd: string): string {
 function readEnvFile(path: string): Record<string, string> {
   // A Python virtual environment is often a folder named .env.
   if (!existsSync(path) || existsSync(`${path}/.`)) return {};
-  return withValues(parseEnv(new TextDecoder().decode(readFileSync(path))) as NodeJS.ProcessEnv);
+  return withValues(parse(readFileSync(path)));
 }
 
 function withValues(values: NodeJS.ProcessEnv): Record<string, string> {

@@ -37,7 +37,9 @@ export function refuseInvalid(result: { success: true } | { success: false; erro
 export function limitedTo(maxSize: number, error: () => ForgeError): MiddlewareHandler {
   return bodyLimit({
     maxSize,
-    onError: (): never => {
+    onError: (c): never => {
+      // The rest of the body is never read, so this connection cannot carry another request.
+      c.header("connection", "close");
       throw error();
     },
   });

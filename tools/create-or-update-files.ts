@@ -15,6 +15,7 @@ export const createOrUpdateFiles = defineTool({
       .array(z.object({ path: z.string().describe("From the project's root, like src/App.tsx"), content: z.string() }))
       .min(1),
   }),
+  writes: true,
   subject: ({ files }): string => files.map((file) => file.path).join(", "),
   async run({ files }, { forge, draft, known }): Promise<ToolOutcome> {
     const edits: Edit[] = [];

@@ -15,6 +15,7 @@ export const editFile = defineTool({
     newText: z.string(),
     replaceAll: z.boolean().optional().describe("Replace every occurrence"),
   }),
+  writes: true,
   subject: ({ path }): string => path,
   async run({ path, ...change }, { forge, draft }): Promise<ToolOutcome> {
     const file = await readFile(forge.db, draft, projectPath(path));

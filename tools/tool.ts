@@ -28,6 +28,8 @@ export interface ToolOutcome {
 export interface Tool<Parameters extends z.ZodObject = z.ZodObject> {
   description: string;
   parameters: Parameters;
+  /** Whether a `path` in its arguments is a file that it writes. */
+  writes?: boolean;
   /** What the call is about, for the activity log. */
   subject(input: z.output<Parameters>): string;
   /** A `ForgeError` about the input is told to the model. */

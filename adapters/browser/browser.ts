@@ -3,8 +3,6 @@ import type { Duplex } from "node:stream";
 export interface Browser {
   /** Starts the browser if it is not running, or throws `browser_unavailable` with the fix. */
   start(): Promise<void>;
-  /** Starts it in the background. A failure is left for `start` or `visit` to report. */
-  warm(): void;
   /** Loads an app's first page in a fresh profile that reaches the app and public addresses, and nothing else. */
   visit(visit: Visit): Promise<PageReport>;
   close(): Promise<void>;

@@ -40,7 +40,6 @@ export function createChromium(options: ChromiumOptions): Browser {
 
   return {
     start: async (): Promise<void> => void (await start()),
-    warm: (): void => void start().catch(() => {}),
     visit: async (visit: Visit): Promise<PageReport> => visitThroughProxy(await start(), visit),
     close: async (): Promise<void> => (await running?.catch(() => undefined))?.close(),
   };

@@ -21,7 +21,12 @@ export interface CompletionRequest {
   stallMs: number;
   signal?: AbortSignal;
   /** Hears each piece of a tool call's arguments as it streams. */
-  onArguments?: (callId: string, piece: string) => Promise<void>;
+  onArguments?: (call: StreamingCall, piece: string) => Promise<void>;
+}
+
+export interface StreamingCall {
+  id: string;
+  tool: string;
 }
 
 export type ReplyPart = Exclude<AssistantContent, string>[number];
@@ -40,6 +45,7 @@ type StreamPart = StreamResult["stream"] extends ReadableStream<infer Part> ? Pa
 export async function complete(endpoint: Endpoint, request: CompletionRequest): Promise<Completion> {
   const provider = PROVIDERS[endpoint.provider];
   const written: string[] = [];
+  const toolOfCall = new Map<string, string>();
   const hangUp = new AbortController();
   const passOnAbort = (): void => hangUp.abort();
   request.signal?.throwIfAborted();
@@ -59,7 +65,10 @@ export async function complete(endpoint: Endpoint, request: CompletionRequest): 
     });
 
     for await (const part of withFailuresSorted(endpoint, result.fullStream)) {
-      if (part.type === "tool-input-delta") await request.onArguments?.(part.id, part.delta);
+      if (part.type === "tool-input-start") toolOfCall.set(part.id, part.toolName);
+      if (part.type === "tool-input-delta") {
+        await request.onArguments?.({ id: part.id, tool: toolOfCall.get(part.id) ?? "" }, part.delta);
+      }
       if (part.type === "error") {
         throw MissingToolResultsError.isInstance(part.error) ? part.error : toFailure(endpoint, part.error);
       }

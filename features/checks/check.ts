@@ -1,5 +1,6 @@
 import type { Command, ExecOptions, ExecResult, Sandbox } from "../../adapters/sandbox/sandbox.ts";
 import type { Finding } from "../../contracts/findings.ts";
+import type { StoredFile } from "../revisions/revision.ts";
 import type { Tree } from "../revisions/tree.ts";
 
 /** Read-only folders in the sandbox. Checkers and their settings come from here, out of the project's reach. */
@@ -14,6 +15,7 @@ export interface CheckContext {
   /** Holds exactly `tree`, with its packages installed. */
   sandbox: Sandbox;
   tree: Tree;
+  readFiles(paths: string[]): Promise<StoredFile[]>;
   toolchain: Toolchain;
   /** Paths at which the project no longer equals its starter. */
   changedFromStarter: ReadonlySet<string>;

@@ -1,6 +1,8 @@
 import { type CheckContext, noVerdict, type Problem, runChecker } from "./check.ts";
+import { findSilencers, SOURCE_FILE } from "./silencers.ts";
 
-const SOURCE_FILE = /^(?!public\/).*\.[cm]?[jt]sx?$/;
+/** Switching off one named rule for one line is ordinary practice. Anything wider is not. */
+const SILENCER = /(?:\/\/|\/\*)\s*((?:es|ox)lint-disable(?!-(?:next-)?line +[@a-z]))/;
 const DIAGNOSTIC =
   /^(?:\.\/)?(?<file>.+?):(?<line>\d+):\d+: (?<message>.*) \[(?<level>Error|Warning)(?:\/(?<rule>.+))?\]$/gm;
 
@@ -23,5 +25,5 @@ export async function checkLint(context: CheckContext): Promise<Problem[]> {
     }),
   );
   if (result.exitCode !== 0 && !problems.some((problem) => problem.severity === "error")) throw noVerdict(result);
-  return problems;
+  return [...problems, ...(await findSilencers(context, SILENCER))];
 }

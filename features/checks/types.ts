@@ -1,4 +1,5 @@
 import { type CheckContext, noVerdict, type Problem, runChecker } from "./check.ts";
+import { findSilencers } from "./silencers.ts";
 
 /** Inside the project, so that imports resolve as they do for the app, but where no revision reaches. */
 const CONFIG_FOLDER = "node_modules/.forge";
@@ -18,6 +19,7 @@ const COMPILER_OPTIONS = {
   noEmit: true,
 };
 
+const SILENCER = /(?:\/\/|\*)\s*(@ts-(?:nocheck|ignore|expect-error))/i;
 const DIAGNOSTIC = /^(?:(?<file>\S.*?)\((?<line>\d+),\d+\): )?error (?<message>TS\d+: .*(?:\n {2}.*)*)/gm;
 
 export async function checkTypes(context: CheckContext): Promise<Problem[]> {
@@ -35,5 +37,5 @@ export async function checkTypes(context: CheckContext): Promise<Problem[]> {
     }),
   );
   if (result.exitCode !== 0 && problems.length === 0) throw noVerdict(result);
-  return problems;
+  return [...problems, ...(await findSilencers(context, SILENCER))];
 }

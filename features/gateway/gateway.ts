@@ -1,5 +1,5 @@
 import type { ModelMessage } from "ai";
-import { type Completion, complete } from "../../adapters/providers/completion.ts";
+import { type Completion, complete, type StreamingCall } from "../../adapters/providers/completion.ts";
 import type { Endpoint } from "../../adapters/providers/providers.ts";
 import { ForgeError } from "../../contracts/errors.ts";
 import type { ModelCredentials, ModelStatus } from "../../contracts/models.ts";
@@ -77,11 +77,15 @@ export class Gateway {
 }
 
 /** Reports the paths that one attempt's tool calls name, except those already `reported`. */
-function pathReporter(call: ModelCall, reported: Set<string>): (callId: string, piece: string) => Promise<void> {
+function pathReporter(
+  call: ModelCall,
+  reported: Set<string>,
+): (streaming: StreamingCall, piece: string) => Promise<void> {
   const scanners = new Map<string, PathScanner>();
-  return async (callId: string, piece: string): Promise<void> => {
-    const scanner = scanners.get(callId) ?? new PathScanner();
-    scanners.set(callId, scanner);
+  return async ({ id, tool }: StreamingCall, piece: string): Promise<void> => {
+    if (!call.tools.some(({ name, writes }) => writes && name === tool)) return;
+    const scanner = scanners.get(id) ?? new PathScanner();
+    scanners.set(id, scanner);
     for (const path of scanner.scan(piece)) {
       if (reported.has(path)) continue;
       reported.add(path);

@@ -26,6 +26,8 @@ export interface ToolSpec {
   description: string;
   /** JSON Schema. */
   parameters: Record<string, unknown>;
+  /** A `path` in its arguments is a file being written, which is reported as progress. */
+  writes?: boolean;
 }
 
 export type InputMessage = { role: "user"; text: string } | { role: "tool"; callId: string; text: string };

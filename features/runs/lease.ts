@@ -24,9 +24,8 @@ export async function claimProject(
 ): Promise<"execute" | "check" | null> {
   const row = await forge.db.transaction((tx) => takeLease(tx, run, executionId));
   if (!row) return null;
-  // The sandbox and the browser start while the model is still writing.
+  // The sandbox and the dev server start while the model is still writing.
   forge.workspaces.wake(run.projectId);
-  forge.browser.warm();
   return row.example ? "check" : "execute";
 }
 

@@ -25,6 +25,7 @@ export interface Started {
 
 export async function startProject(forge: Forge, ownerId: string, prompt: string): Promise<Started> {
   await requireModel(forge, ownerId);
+  await requireMachine(forge);
   return forge.db.transaction(async (tx) => {
     const project = await insertProject(tx, ownerId, nameFromPrompt(prompt), DEFAULT_STACK);
     const run = await insertRun(forge, tx, project, { prompt });
@@ -35,6 +36,7 @@ export async function startProject(forge: Forge, ownerId: string, prompt: string
 
 export async function startExample(forge: Forge, ownerId: string, exampleId: string): Promise<Started> {
   const { id, name, prompt } = await getExample(exampleId);
+  await requireMachine(forge);
   return forge.db.transaction(async (tx) => {
     const project = await insertProject(tx, ownerId, name, DEFAULT_STACK);
     const run = await insertRun(forge, tx, project, { prompt, example: id });
@@ -45,6 +47,7 @@ export async function startExample(forge: Forge, ownerId: string, exampleId: str
 export async function sendMessage(forge: Forge, ownerId: string, projectId: string, prompt: string): Promise<Run> {
   const project = await getProject(forge.db, ownerId, projectId);
   await requireModel(forge, ownerId);
+  await requireMachine(forge);
   const run = await forge.db.transaction(async (tx) =>
     insertRun(forge, tx, await lockProject(tx, project.id), { prompt }),
   );
@@ -55,6 +58,7 @@ export async function sendMessage(forge: Forge, ownerId: string, projectId: stri
 export async function resumeRun(forge: Forge, ownerId: string, runId: string): Promise<Run> {
   const { projectId, example } = await getRunRow(forge.db, ownerId, runId);
   if (!example) await requireModel(forge, ownerId);
+  await requireMachine(forge);
   return forge.db.transaction(async (tx) => {
     await lockProject(tx, projectId);
     const { status, attempt } = await getRunRow(tx, ownerId, runId);
@@ -99,4 +103,10 @@ async function requireModel({ gateway }: Forge, ownerId: string): Promise<void> 
       "No model is set up. Add a key on Forge's home page, or set OPENAI_API_KEY.",
     );
   }
+}
+
+/** An app that could be neither run nor checked is not worth paying a model for. */
+async function requireMachine({ workspaces, browser }: Forge): Promise<void> {
+  await workspaces.probe();
+  await browser.start();
 }

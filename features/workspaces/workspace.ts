@@ -2,7 +2,7 @@ import type { Sandbox, Service } from "../../adapters/sandbox/sandbox.ts";
 import { ForgeError, hasCode } from "../../contracts/errors.ts";
 import type { Db } from "../../db/database.ts";
 import { type CheckContext, endOf, type Toolchain } from "../checks/check.ts";
-import { loadRevision, type Revision, readFile } from "../revisions/revision.ts";
+import { loadRevision, type Revision, readFile, readFiles, type StoredFile } from "../revisions/revision.ts";
 import { diffTrees, hashOf } from "../revisions/tree.ts";
 import { writeUpkeep } from "../revisions/write.ts";
 import type { Stack } from "../stacks/stack.ts";
@@ -53,9 +53,16 @@ export class Workspace {
   }
 
   checkContext(): Omit<CheckContext, "signal"> {
-    const { tree } = this.#revision;
+    const revision = this.#revision;
+    const { tree } = revision;
     const changedFromStarter = new Set(diffTrees(this.#parts.starter.tree, tree).map((change) => change.path));
-    return { sandbox: this.sandbox, tree, toolchain: this.#toolchain, changedFromStarter };
+    return {
+      sandbox: this.sandbox,
+      tree,
+      toolchain: this.#toolchain,
+      changedFromStarter,
+      readFiles: (paths): Promise<StoredFile[]> => readFiles(this.#parts.db, revision, paths),
+    };
   }
 
   /**

@@ -38,6 +38,11 @@ export class Workspaces {
     this.#options = options;
   }
 
+  /** Throws `sandbox_unavailable` if code cannot be isolated here. */
+  probe(): Promise<void> {
+    return this.#options.sandboxes.probe();
+  }
+
   /** Installs a stack's shared packages unless that is done or under way. */
   prepare(stack: Stack): Promise<SharedPackages> {
     const { sandboxes, cacheDirectory } = this.#options;

@@ -14,7 +14,12 @@ import { startResponsesModel } from "../support/model-responses.ts";
 import { type ModelRequest, type Reply, type Server, serve } from "../support/model-server.ts";
 
 export const KEY = "sk-test-0123456789";
-const WRITE = { name: "write", description: "Writes files.", parameters: { type: "object", properties: {} } };
+const WRITE = {
+  name: "write",
+  writes: true,
+  description: "Writes files.",
+  parameters: { type: "object", properties: {} },
+};
 
 type Options = Partial<ConstructorParameters<typeof Gateway>[0]>;
 export type Api = "chat" | "responses";

@@ -1,0 +1,123 @@
+import { once } from "node:events";
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { forge, serve } from "../support/cli.ts";
+import { newHome } from "../support/forge.ts";
+import { type Model, startModel } from "../support/model.ts";
+import { app, call, done, Script, write } from "../support/script.ts";
+import { gate } from "../support/suite.ts";
+
+const script = new Script();
+const home = newHome();
+const out = join(home, "out");
+let model: Model;
+let withModel: Record<string, string>;
+let projectId: string;
+
+beforeAll(async () => {
+  model = await startModel(script.answer);
+  withModel = { OPENAI_BASE_URL: model.url, OPENAI_API_KEY: "sk-test-key" };
+});
+afterAll(async () => {
+  await model.close();
+  rmSync(home, { recursive: true });
+});
+
+test("build runs a server of its own, shows progress, prints one JSON document and writes the files", async () => {
+  const shell = call("terminal", { command: "echo ls > run.sh && chmod +x run.sh" });
+  script.play({
+    calls: [write({ "src/App.tsx": app("Hello") }), shell],
+    text: `\u001b]0;title\u0007Writing. ${done()}`,
+  });
+  const { status, stdout, stderr } = await forge(home, ["build", "An app", "--json", "--out", out], withModel).ended;
+
+  const result = JSON.parse(stdout);
+  projectId = result.project.id;
+  expect(status).toBe(0);
+  expect(result).toMatchObject({ project: { name: "A Small App for Testing Forge" }, run: { status: "succeeded" } });
+  expect(stderr).toMatch(/~ src\/App.tsx.*\$ echo ls.*✓ browser/s);
+  expect(stderr).not.toContain("\u001b");
+  expect(readFileSync(join(out, "src/App.tsx"), "utf8")).toBe(app("Hello"));
+  expect(statSync(join(out, "run.sh")).mode & 0o100).toBeTruthy();
+});
+
+test("build uses the running server, updates --out, and goes on if that server is killed", async () => {
+  const server = await serve(home, withModel);
+  const thinking = gate();
+  script.play({ calls: [call("terminal", { command: "rm run.sh" })] }, thinking.hold({}), {
+    text: done("Removed the script."),
+  });
+  writeFileSync(join(out, "mine.txt"), "mine");
+  const building = forge(home, ["build", "Remove the script", "--project", projectId, "--out", out], withModel);
+  await thinking.reached;
+  expect((await server.client.project(projectId)).activeRunId).not.toBeNull();
+  server.child.kill("SIGKILL");
+
+  expect(await building.ended).toMatchObject({ status: 0, stdout: expect.stringContaining("Removed the script.") });
+  expect([existsSync(join(out, "run.sh")), existsSync(join(out, "mine.txt"))]).toEqual([false, true]);
+});
+
+test("Ctrl-C cancels the run, and resume continues it", async () => {
+  const thinking = gate();
+  script.play(thinking.hold({}));
+  const building = forge(home, ["build", "More", "--project", projectId, "--json"], withModel);
+  await thinking.reached;
+  building.child.kill("SIGINT");
+  const { status, stdout } = await building.ended;
+  const { run } = JSON.parse(stdout);
+  expect([status, run.status]).toEqual([1, "cancelled"]);
+  expect(await forge(home, ["resume", run.id], withModel).ended).toMatchObject({ status: 0 });
+});
+
+test("wrong usage and input exit with 2 and the cause, before any model call", async () => {
+  const server = await serve(home, withModel);
+  const theirs = join(home, "theirs");
+  mkdirSync(theirs);
+  writeFileSync(join(theirs, "package.json"), "{}");
+  script.play();
+  const cases: [string[], RegExp][] = [
+    [["build", " "], /empty/],
+    [["build"], /prompt/],
+    [["build", "x", "--nope"], /--nope/],
+    [["build", "x", "--project", "nope"], /no project "nope"/],
+    [["build", "x", "--out", theirs], /overwrite your own package.json/],
+    [["build", "x", "--out", join(theirs, "package.json")], /not a folder/],
+  ];
+  for (const [args, message] of cases) {
+    const { status, stdout } = await forge(home, [...args, "--json"]).ended;
+    expect({ status, ...JSON.parse(stdout).error }).toMatchObject({
+      status: 2,
+      message: expect.stringMatching(message),
+    });
+  }
+  expect(script.requests).toEqual([]);
+
+  expect(await forge(home, ["serve"]).ended).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("already running"),
+  });
+  server.child.kill("SIGTERM");
+  expect((await server.ended).status).toBe(0);
+  expect(await forge(home, ["build", "x"]).ended).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("No model is set up"),
+  });
+});
+
+test("a taken port is named", async () => {
+  const other = createServer().listen(0, "127.0.0.1");
+  await once(other, "listening");
+  const { port } = other.address() as AddressInfo;
+  const result = await forge(home, ["serve"], { PORT: String(port) }).ended;
+  other.close();
+  expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining(`Port ${port} is already in use`) });
+});
+
+test("doctor passes here, and gives the fix where isolation is missing", async () => {
+  expect(await forge(home, ["doctor"]).ended).toMatchObject({ status: 0, stdout: expect.not.stringContaining("✗") });
+  const { status, stdout } = await forge(home, ["doctor"], { PATH: "/nonexistent" }).ended;
+  expect(status).toBe(1);
+  expect(stdout).toMatch(/✗ sandbox.*install bubblewrap/s);
+});

@@ -1,0 +1,41 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { assetPath } from "../../contracts/assets.ts";
+import { Client, testEnvironment } from "./forge.ts";
+
+export interface Command {
+  child: ChildProcess;
+  output: { stdout: string; stderr: string };
+  ended: Promise<{ status: number | null; stdout: string; stderr: string }>;
+}
+
+/** Runs the built `forge` command. */
+export function forge(home: string, args: string[], settings: Record<string, string> = {}): Command {
+  const child = spawn(process.execPath, [assetPath("dist/forge.js"), ...args], {
+    cwd: home,
+    env: testEnvironment(home, settings),
+  });
+  const output = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"] as const) {
+    child[name].setEncoding("utf8").on("data", (text: string) => {
+      output[name] += text;
+    });
+  }
+  return { child, output, ended: once(child, "close").then(([status]) => ({ status, ...output })) };
+}
+
+/** Runs `forge serve` until it has printed its link. */
+export async function serve(
+  home: string,
+  settings: Record<string, string> = {},
+): Promise<Command & { client: Client }> {
+  const command = forge(home, ["serve"], settings);
+  while (!command.output.stdout.includes("Sign in:")) {
+    if (command.child.exitCode !== null) throw new Error(`forge serve ended: ${command.output.stderr}`);
+    await sleep(10);
+  }
+  return { ...command, client: new Client(JSON.parse(readFileSync(join(home, "server.json"), "utf8"))) };
+}
