@@ -41,6 +41,8 @@ export const Run = z.object({
   draftHeld: z.boolean(),
   usage: Usage,
   createdAt: z.iso.datetime(),
+  /** When the latest attempt left the queue. */
+  startedAt: z.iso.datetime().nullable(),
   finishedAt: z.iso.datetime().nullable(),
 });
 export type Run = z.infer<typeof Run>;

@@ -51,7 +51,7 @@ export async function callTool(forge: Forge, { run, role, key, call, known, sign
     const refusals = describeRefusals([...(outcome.refused ?? []), ...guarded.refused, ...written.refused]);
     const ok = !outcome.failed && !refusals;
     const changes = describeChanges(written, !outcome.text && ok);
-    const text = [outcome.text, changes, refusals].filter(Boolean).join("\n").toWellFormed();
+    const text = [outcome.text, changes, refusals].filter(Boolean).join("\n");
     // Changing part of a file does not show the model what someone else did to the rest of it.
     const authored = guarded.edits
       .filter(

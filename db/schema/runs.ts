@@ -46,6 +46,8 @@ export const runs = pgTable(
     warnings: json().$type<Finding[]>().notNull().default([]),
     error: json().$type<Failure>(),
     createdAt: timestamp({ withTimezone: true }).notNull().defaultNow(),
+    /** Of the current attempt. */
+    startedAt: timestamp({ withTimezone: true }),
     finishedAt: timestamp({ withTimezone: true }),
   },
   (table) => [index().on(table.projectId, table.position)],

@@ -26,7 +26,7 @@ export function repair({ parts, finish }: Completion, earlierIds: string[]): Ans
   const lastCall = parts.findLast((part) => part.type === "tool-call");
 
   const content = parts.flatMap((part): ReplyPart[] => {
-    if (part.type === "text") return part.text.trim() ? [part] : [];
+    if (part.type === "text") return part.text.trim() ? [{ ...part, text: part.text.toWellFormed() }] : [];
     if (part.type !== "tool-call") return [part];
     const id = USABLE_ID.test(part.toolCallId) && !taken.has(part.toolCallId) ? part.toolCallId : newCallId();
     taken.add(id);

@@ -52,8 +52,8 @@ function inTranscript({ runId, transcript }: CallKey): SQL | undefined {
 }
 
 function toMessage(input: InputMessage, toolNames: Map<string, string>): ModelMessage {
-  // Text that was cut to a length can end in half a surrogate pair, which providers refuse. UTF-8 has none.
-  const text = Buffer.from(input.text).toString();
+  // Text that was cut to a length can end in half a surrogate pair, which providers refuse.
+  const text = input.text.toWellFormed();
   if (input.role === "user") return { role: "user", content: text };
   const toolName = toolNames.get(input.callId);
   if (!toolName) throw new Error(`A tool result answers "${input.callId}", which the model never called.`);

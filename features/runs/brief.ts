@@ -32,7 +32,7 @@ export async function writeBrief(db: Db, ref: RunRef, revision: Revision, round:
   const findings = await describeErrors(db, revision, run.findings.filter(isError));
   const message = round > 0 ? "repair" : ref.attempt > 1 ? "resume" : "request";
   const variables = { context, prompt: run.prompt, findings, round, maxRounds: MAX_REPAIR_ROUNDS };
-  return renderPrompt(`messages/${message}`, variables).trim().toWellFormed();
+  return renderPrompt(`messages/${message}`, variables).trim();
 }
 
 function describeFiles(tree: Tree, starter: Tree): string {

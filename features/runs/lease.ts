@@ -40,6 +40,7 @@ async function takeLease(tx: Db, run: RunRef, executionId: string): Promise<RunR
   await updateRun(tx, run.id, {
     status: "running",
     executionId,
+    startedAt: new Date(),
     heldRevisionId: null,
     warnings: row.warnings.filter((warning) => warning.check === "namer"),
   });

@@ -72,6 +72,7 @@ export async function resumeRun(forge: Forge, ownerId: string, runId: string): P
       executionId: null,
       cancelRequested: false,
       error: null,
+      startedAt: null,
       finishedAt: null,
     });
     await enqueue(forge, tx, run);

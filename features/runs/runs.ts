@@ -100,6 +100,7 @@ function toRun(row: RunRow, usage: Run["usage"] = { inputTokens: 0, outputTokens
     draftHeld: row.heldRevisionId !== null,
     usage,
     createdAt: row.createdAt.toISOString(),
+    startedAt: row.startedAt?.toISOString() ?? null,
     finishedAt: row.finishedAt?.toISOString() ?? null,
   };
 }

@@ -41,7 +41,9 @@ export function FinishedRun({ run, isLatest }: { run: Run; isLatest: boolean }):
       {ending?.icon}
       <span className="font-medium text-ink">{ending?.label}</span>
       <span className="sr-only">, show the activity, </span>
-      {run.finishedAt && <RunFacts run={run} elapsedMs={Date.parse(run.finishedAt) - Date.parse(run.createdAt)} />}
+      {run.startedAt && run.finishedAt && (
+        <RunFacts run={run} elapsedMs={Date.parse(run.finishedAt) - Date.parse(run.startedAt)} />
+      )}
     </>
   );
   return (

@@ -1,5 +1,5 @@
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from "lucide-react";
-import type { ComponentProps, ReactNode } from "react";
+import type { ComponentProps, CSSProperties, ReactNode } from "react";
 import { cn } from "@/lib";
 import { Icon } from "./icon";
 
@@ -98,9 +98,10 @@ export function Avatar({ name, src, className }: { name: string; src?: string; c
       aria-label={name}
       className={cn(
         "relative inline-grid size-9 shrink-0 select-none place-items-center overflow-hidden rounded-full text-xs font-semibold uppercase text-foreground",
+        "bg-[color-mix(in_oklab,var(--tint)_24%,var(--card))]",
         className,
       )}
-      style={{ background: `color-mix(in oklab, var(--chart-${tint + 1}) 24%, var(--card))` }}
+      style={{ "--tint": `var(--chart-${tint + 1})` } as CSSProperties}
     >
       {letters[0]}
       {letters.length > 1 && letters.at(-1)}
