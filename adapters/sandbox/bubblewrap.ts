@@ -29,6 +29,7 @@ const OWN_SETTINGS = {
   hosts: "127.0.0.1 localhost sandbox\n",
   "nsswitch.conf": "hosts: files\n",
 };
+const DEVICES = ["null", "zero", "full", "random", "urandom", "tty"];
 const NAMESPACES = "--unshare-user --unshare-pid --unshare-net --unshare-ipc --unshare-uts --unshare-cgroup-try";
 const IDENTITY = "--uid 1000 --gid 1000 --hostname sandbox --cap-drop ALL --new-session --die-with-parent";
 /** The kernel's limit counts threads. It only has to hold a fork bomb until the watchdog's next look. */
@@ -71,7 +72,9 @@ export async function bubblewrap(searchPath: string, hide: string[], limits: Lim
       ...Object.entries(folders.shared).flatMap(([name, path]) => readOnly(path, `/opt/forge/${name}`, hidden)),
       ...writable.flatMap((name) => ["--bind", folders[name], inside[name]]),
       // Nothing writable is backed by memory, where it would escape the memory limit.
-      ...["--proc", "/proc", "--dev", "/dev", "--bind", shm, "/dev/shm", "--remount-ro", "/dev", "--remount-ro", "/"],
+      ...["--proc", "/proc", "--dev", "/dev", "--bind", shm, "/dev/shm"],
+      ...(await ownDevices(scratch)),
+      ...["--remount-ro", "/dev", "--remount-ro", "/"],
       ...["--chdir", inside.run],
     ];
     return {
@@ -92,6 +95,23 @@ export async function bubblewrap(searchPath: string, hide: string[], limits: Lim
   }
 
   return { confine, explain };
+}
+
+/**
+ * Under root a command owns the device files that it is given, and could change the mode of the host's /dev/null.
+ * So it gets copies, wherever the system lets root make working ones.
+ */
+async function ownDevices(scratch: string): Promise<string[]> {
+  if (process.getuid?.() !== 0) return [];
+  const folder = join(scratch, "dev");
+  await mkdir(folder);
+  try {
+    await promisify(execFile)("/bin/cp", ["-a", ...DEVICES.map((name) => `/dev/${name}`), folder], { env: {} });
+    await writeFile(join(folder, "null"), "");
+    return DEVICES.flatMap((name) => ["--dev-bind", join(folder, name), `/dev/${name}`]);
+  } catch {
+    return [];
+  }
 }
 
 /** The system's programs, and the Node that runs Forge, wherever that is installed. */

@@ -38,6 +38,7 @@ const seen = {
   ),
   interfaces: await run("node -p 'Object.keys(os.networkInterfaces()).join()'"),
   privileges: await run("grep -E 'CapEff|CapBnd|NoNewPrivs' /proc/self/status"),
+  nullDevice: await run("echo gone >/dev/null && stat -c %d:%i /dev/null"),
   shared: await run(`cat ${sandbox.sharedDir("template")}/file`),
   writable: await run(
     `for d in / /usr /etc /dev /opt/node/lib ${sandbox.sharedDir("template")} . ..; do [ -w $d ] && echo $d; done`,

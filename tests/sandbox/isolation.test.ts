@@ -1,6 +1,6 @@
 import { type ChildProcessByStdio, execFileSync, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -78,6 +78,12 @@ describe.for([
     it("sees nothing of HOME, FORGE_HOME or another project, even through a link", () => {
       expect(seen.files).toMatch(/^(cat: .*(No such file|Permission denied).*\n){3}$/);
       expect(seen).toMatchObject({ search: "", link: "invalid_path" });
+    });
+
+    it.runIf(isRoot && !ids.uid)("is not given the host's own device files, which it would own", () => {
+      const { dev, ino } = statSync("/dev/null");
+      expect(seen.nullDevice).toMatch(/^\d+:\d+\n$/);
+      expect(seen.nullDevice).not.toBe(`${dev}:${ino}\n`);
     });
 
     it("sees nothing of the host's environment", () => {
