@@ -9,7 +9,9 @@ const CRASH_IN_CONSOLE = /The above error occurred in|No routes matched location
 /** Outside addresses may fail for reasons that are not the app's, and its own are in `failedLoads`. */
 const NOISE = /^Failed to load resource|^\[vite\]|^An error occurred in the </;
 
-export async function checkPage(browser: Browser, server: Service, signal: AbortSignal): Promise<Problem[]> {
+type AppServer = Pick<Service, "connect" | "output">;
+
+export async function checkPage(browser: Browser, server: AppServer, signal: AbortSignal): Promise<Problem[]> {
   const report = await browser.visit({ connect: () => server.connect(), marker: STARTER_MARKER, signal });
   const crashes = [...crashesIn(report, server)];
   const logged = report.console
@@ -20,7 +22,7 @@ export async function checkPage(browser: Browser, server: Service, signal: Abort
   return [...errors.map((problem): Problem => ({ ...problem, severity: "error" })), ...logged];
 }
 
-function* crashesIn(report: PageReport, server: Service): Generator<Omit<Problem, "severity">> {
+function* crashesIn(report: PageReport, server: AppServer): Generator<Omit<Problem, "severity">> {
   for (const { message, ...place } of report.uncaught) yield { ...place, message: `Uncaught ${message}` };
   for (const { text } of report.console) {
     if (CRASH_IN_CONSOLE.test(text)) yield { message: text.replace(/^\s+at .*\n?|%[os]/gm, "").trim() };
