@@ -4,7 +4,7 @@ const MAX_CHARS = 80;
 /** Five words of this length, with their spaces, still fit. */
 const MAX_CHARS_WHEN_CRAMPED = 15;
 
-const MINOR_WORDS = new Set("a an and as at but by for from in of on or the to with".split(" "));
+const MINOR_WORDS = new Set("& a an and as at but by for from in of on or the to with".split(" "));
 /** What a name that is too short ends with, by the number of words that it lacks. */
 const ENDINGS = [
   "",
@@ -24,7 +24,7 @@ export function projectName(text: string): string {
     line
       .replace(/^\W*(project )?(name|title)\W*:/i, "")
       .replace(/['’]/g, "")
-      .match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*([-.][\p{L}\p{N}]+)*/gu) ?? []
+      .match(/(?<=\S )&(?= \S)|[\p{L}\p{N}][\p{L}\p{N}\p{M}]*([-.][\p{L}\p{N}]+)*/gu) ?? []
   ).slice(0, MAX_WORDS);
 
   while (words.length > MIN_WORDS && (titleCase(words).length > MAX_CHARS || isMinor(words.at(-1)))) words.pop();

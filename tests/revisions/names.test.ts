@@ -7,6 +7,7 @@ test.each([
   ["Sure! Here is a name:\n\n**“Kanban Board for Small Remote Teams.”**", "Kanban Board for Small Remote Teams"],
   ["Name: CRM dashboard for e-commerce stores", "CRM Dashboard for E-Commerce Stores"],
   ["THE LOUDEST NAME OF THEM ALL", "The Loudest Name of Them All"],
+  ["Crumb & Kettle bakery with pickup", "Crumb & Kettle Bakery with Pickup"],
   ["Habit Tracker", "Habit Tracker Interactive Web App"],
   ["Todo App", "Todo Interactive Single Page App"],
   ["one two three four five six seven eight nine of eleven", "One Two Three Four Five Six Seven Eight Nine"],
