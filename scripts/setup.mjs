@@ -63,7 +63,7 @@ whenChanged("node_modules/.forge-installed", ["package-lock.json"], () => {
   run(["npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund", "--include=dev", "--loglevel=error"]);
 });
 
-whenChanged("dist/.forge-built", ["package-lock.json", "tsdown.config.ts", ...SOURCES.flatMap(filesIn)], () => {
+whenChanged("dist/.forge-built", ["package-lock.json", ...SOURCES.flatMap(filesIn)], () => {
   console.error("Building…");
   run(["npm", "run", "--silent", "build"]);
 });

@@ -12,7 +12,16 @@ export interface ChromiumOptions {
   env: Record<string, string>;
 }
 
+const DISABLED_FEATURES = [
+  // Each window would start renderers for a toolbar that nobody sees, at more cost than the page itself.
+  "InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup",
+  // This list replaces Playwright's own, so it repeats what matters of that.
+  "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable",
+  "PaintHolding,LensOverlay,MediaRouter,Translate,OptimizationHints,NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled",
+];
+
 const FLAGS = [
+  `--disable-features=${DISABLED_FEATURES.join()}`,
   "--disable-gpu",
   "--disable-quic",
   // Everything goes through the visit's proxy: no UDP, and no name is looked up here.

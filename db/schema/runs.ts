@@ -33,6 +33,8 @@ export const runs = pgTable(
     attempt: integer().notNull().default(1),
     /** The Inngest function run that holds this attempt. */
     executionId: text(),
+    /** The number of the last event in the run's log. */
+    lastSeq: integer().notNull().default(0),
     cancelRequested: boolean().notNull().default(false),
     /** The project's version when the last attempt ended. */
     baseRevisionId: text(),

@@ -1,4 +1,4 @@
-import { hasCode } from "../../contracts/errors.ts";
+import { ForgeError, hasCode } from "../../contracts/errors.ts";
 import { CheckName, type CheckResult, type Finding, isError } from "../../contracts/findings.ts";
 import type { Forge } from "../forge.ts";
 import { logEvent, type RunRef } from "../runs/events.ts";
@@ -48,7 +48,10 @@ export async function checkDraft(forge: Forge, run: RunRef, round: number, signa
 async function check(forge: Forge, workspace: Workspace, name: CheckName, context: CheckContext): Promise<Problem[]> {
   if (name !== "browser") return workspace.stack.checks[name](context);
   const [server] = await Promise.all([workspace.serve(), forge.browser.start()]);
-  return checkPage(forge.browser, server, context.signal);
+  const problems = await checkPage(forge.browser, server, context.signal);
+  // A page whose sandbox died under it looks broken, through no fault of the app's.
+  if (!workspace.sandbox.alive) throw new ForgeError("sandbox_lost", "The sandbox stopped during the browser check.");
+  return problems;
 }
 
 async function timed(check: CheckName, run: () => Promise<Problem[]>): Promise<Outcome> {

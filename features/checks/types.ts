@@ -23,7 +23,9 @@ const SILENCER = /(?:\/\/|\*)\s*(@ts-(?:nocheck|ignore|expect-error))/i;
 const DIAGNOSTIC = /^(?:(?<file>\S.*?)\((?<line>\d+),\d+\): )?error (?<message>TS\d+: .*(?:\n {2}.*)*)/gm;
 
 export async function checkTypes(context: CheckContext): Promise<Problem[]> {
-  const script = 'mkdir -p "$1" && printf %s "$2" > "$1/tsconfig.json" && exec "$3" -p "$1" --pretty false';
+  // One thread: the other checks are using the other cores, and threads repeat each other's work.
+  const script =
+    'mkdir -p "$1" && printf %s "$2" > "$1/tsconfig.json" && exec "$3" -p "$1" --pretty false --singleThreaded';
   const config = JSON.stringify({ compilerOptions: COMPILER_OPTIONS, include: ["../../src"] });
   const tsc = `${context.toolchain.packages}/node_modules/.bin/tsc`;
   const result = await runChecker(context, ["bash", "-c", script, "types", CONFIG_FOLDER, config, tsc]);

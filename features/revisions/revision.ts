@@ -1,4 +1,4 @@
-import { and, eq, inArray } from "drizzle-orm";
+import { sql } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
 import { type FolderEntry, folders, type RevisionRow, revisions } from "../../db/schema/projects.ts";
 import { batches, type ProjectRef, withContents } from "./blobs.ts";
@@ -13,37 +13,37 @@ export interface Revision {
 export type StoredFile = TreeFile & { path: string; content: Buffer };
 
 export async function loadRevision(db: Db, id: string): Promise<Revision> {
-  const [row] = await db.select().from(revisions).where(eq(revisions.id, id));
-  if (!row) throw new Error(`Revision ${id} is missing.`);
+  const rows = await db
+    .select({
+      projectId: sql<string>`project_id`,
+      prefix: sql<string>`prefix`,
+      entries: sql<FolderEntry[] | null>`entries`,
+    })
+    .from(sql`(
+      with recursive walk as (
+        select r.project_id, '' as prefix, f.entries
+        from ${revisions} r left join ${folders} f on f.project_id = r.project_id and f.hash = r.root_hash
+        where r.id = ${id}
+        union all
+        select w.project_id, w.prefix || (entry ->> 'name') || '/', (
+          select entries from ${folders} where project_id = w.project_id and hash = entry ->> 'hash'
+        )
+        from walk w, json_array_elements(w.entries) entry
+        where entry ->> 'kind' = 'folder'
+      )
+      select * from walk
+    ) walk`);
+  if (!rows[0]) throw new Error(`Revision ${id} is missing.`);
 
-  const files: [string, TreeFile][] = [];
-  let level = [{ prefix: "", hash: row.rootHash }];
-  while (level.length > 0) {
-    const entries = await loadFolders(db, row.projectId, level);
-    level = level.flatMap(({ prefix, hash }) => {
-      const listed = entries.get(hash);
-      if (!listed) throw new Error(`Folder ${hash} of revision ${id} is missing.`);
-      return listed.flatMap((entry) => {
-        const path = prefix + entry.name;
-        if (entry.kind === "folder") return [{ prefix: `${path}/`, hash: entry.hash }];
-        files.push([path, { hash: entry.hash, size: entry.size, executable: entry.executable }]);
-        return [];
-      });
-    });
-  }
-  return { id, projectId: row.projectId, tree: new Map(files.sort(([a], [b]) => (a < b ? -1 : 1))) };
-}
-
-async function loadFolders(db: Db, projectId: string, wanted: { hash: string }[]): Promise<Map<string, FolderEntry[]>> {
-  const found = new Map<string, FolderEntry[]>();
-  for (const hashes of batches(wanted.map((folder) => folder.hash))) {
-    const rows = await db
-      .select({ hash: folders.hash, entries: folders.entries })
-      .from(folders)
-      .where(and(eq(folders.projectId, projectId), inArray(folders.hash, hashes)));
-    for (const row of rows) found.set(row.hash, row.entries);
-  }
-  return found;
+  const files = rows.flatMap(({ prefix, entries }) => {
+    if (!entries) throw new Error(`The folder /${prefix} of revision ${id} is missing.`);
+    return entries.flatMap((entry): [string, TreeFile][] =>
+      entry.kind === "file"
+        ? [[prefix + entry.name, { hash: entry.hash, size: entry.size, executable: entry.executable }]]
+        : [],
+    );
+  });
+  return { id, projectId: rows[0].projectId, tree: new Map(files.sort(([a], [b]) => (a < b ? -1 : 1))) };
 }
 
 /** The revision's files at these paths; all of them by default. Paths that it lacks are left out. */

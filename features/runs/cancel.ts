@@ -1,3 +1,4 @@
+import { sql } from "drizzle-orm";
 import { ForgeError } from "../../contracts/errors.ts";
 import type { Run } from "../../contracts/runs.ts";
 import type { Forge } from "../forge.ts";
@@ -5,7 +6,7 @@ import { lockProject } from "../revisions/write.ts";
 import type { RunRef } from "./events.ts";
 import { endRun } from "./lease.ts";
 import { getRun, getRunRow, updateRun } from "./runs.ts";
-import { announce } from "./signals.ts";
+import { announcement } from "./signals.ts";
 
 function cancelled(): ForgeError {
   return new ForgeError("cancelled", "You stopped this run. Its work so far is kept.");
@@ -19,7 +20,7 @@ export async function cancelRun(forge: Forge, ownerId: string, runId: string): P
     const run = await getRunRow(tx, ownerId, runId);
     if (run.status === "running") {
       await updateRun(tx, run.id, { cancelRequested: true });
-      await announce(tx, run.id, "cancel");
+      await tx.execute(sql`select ${announcement(run.id, "cancel")}`);
     } else if (run.status === "queued" || run.status === "waiting") {
       await endRun(forge, tx, run, { status: "cancelled", error: cancelled().failure });
     }

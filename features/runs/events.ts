@@ -2,7 +2,7 @@ import { and, asc, eq, gt, sql } from "drizzle-orm";
 import type { RunEvent, RunEventData } from "../../contracts/events.ts";
 import type { Db } from "../../db/database.ts";
 import { runEvents, runs } from "../../db/schema/runs.ts";
-import { announce } from "./signals.ts";
+import { announcement } from "./signals.ts";
 
 /** One attempt at a run: all that a step needs in order to act for it. */
 export interface RunRef {
@@ -17,16 +17,18 @@ export interface RunRef {
  * changes nothing.
  */
 export async function logEvent(db: Db, run: RunRef, occasion: string, data: RunEventData): Promise<void> {
-  await db.transaction(async (tx) => {
-    // Writers take turns, so numbers have no gaps and become visible in order.
-    await tx.select({ id: runs.id }).from(runs).where(eq(runs.id, run.id)).for("no key update");
-    const seq = sql<number>`(select coalesce(max(${runEvents.seq}), 0) + 1 from ${runEvents} where ${runEvents.runId} = ${run.id})`;
-    await tx
-      .insert(runEvents)
-      .values({ ownerId: run.ownerId, runId: run.id, seq, key: `${run.attempt}/${occasion}`, data })
-      .onConflictDoNothing({ target: [runEvents.runId, runEvents.key] });
-    await announce(tx, run.id, "event");
-  });
+  const key = `${run.attempt}/${occasion}`;
+  // One statement. Its lock on the run's row makes writers take turns, so numbers have no gaps and appear in order.
+  await db.execute(sql`
+    with numbered as (
+      update ${runs} set last_seq = last_seq + 1
+      where id = ${run.id} and not exists (select from ${runEvents} where run_id = ${run.id} and key = ${key})
+      returning last_seq
+    ), logged as (
+      insert into ${runEvents} (owner_id, run_id, seq, key, data)
+      select ${run.ownerId}, ${run.id}, last_seq, ${key}, ${JSON.stringify(data)}::text::json from numbered
+    )
+    select ${announcement(run.id, "event")} from numbered`);
 }
 
 export async function eventsAfter(db: Db, runId: string, after: number): Promise<RunEvent[]> {

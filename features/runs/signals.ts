@@ -1,17 +1,17 @@
 import { EventEmitter } from "node:events";
-import { sql } from "drizzle-orm";
-import type { Database, Db } from "../../db/database.ts";
+import { type SQL, sql } from "drizzle-orm";
+import type { Database } from "../../db/database.ts";
 
 const CHANNEL = "forge_runs";
 
 type Signal = "event" | "cancel";
 
-/** Tells every process on this database, once the transaction commits. */
-export async function announce(tx: Db, runId: string, signal: Signal): Promise<void> {
-  await tx.execute(sql`select pg_notify(${CHANNEL}, ${`${signal}:${runId}`})`);
+/** Selecting this tells every process on the database, once the transaction commits. */
+export function announcement(runId: string, signal: Signal): SQL {
+  return sql`pg_notify(${CHANNEL}, ${`${signal}:${runId}`})`;
 }
 
-/** Hears what `announce` says. A signal only makes things sooner: the rows hold the truth. */
+/** Hears announcements. A signal only makes things sooner: the rows hold the truth. */
 export class RunSignals {
   readonly #emitter = new EventEmitter().setMaxListeners(0);
   readonly #closing = new AbortController();

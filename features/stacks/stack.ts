@@ -10,6 +10,8 @@ export interface Stack {
   id: string;
   /** Starts the dev server on `$PORT`. */
   serve(toolchain: Toolchain): Command;
+  /** Fills the dev server's caches under node_modules, and exits. */
+  warmUp(toolchain: Toolchain): Command;
   /** Files that the dev server reads only as it starts. */
   serverConfig: RegExp;
   checks: Record<"types" | "lint" | "build", SourceCheck>;

@@ -6,6 +6,7 @@ import type { Stack } from "./stack.ts";
 const react: Stack = {
   id: "react",
   serve: ({ tools }) => ["node", `${tools}/vite-serve.mjs`],
+  warmUp: ({ tools }) => ["node", `${tools}/vite-serve.mjs`, "--warm-up"],
   serverConfig: /^(vite|postcss)\.config\.|^tsconfig.*\.json$/,
   checks: { types: checkTypes, lint: checkLint, build: checkViteBuild },
 };

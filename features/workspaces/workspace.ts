@@ -1,15 +1,16 @@
 import type { Sandbox, Service } from "../../adapters/sandbox/sandbox.ts";
-import { ForgeError, hasCode } from "../../contracts/errors.ts";
+import { hasCode } from "../../contracts/errors.ts";
 import type { Db } from "../../db/database.ts";
-import { type CheckContext, endOf, type Toolchain } from "../checks/check.ts";
+import type { CheckContext } from "../checks/check.ts";
 import { loadRevision, type Revision, readFile, readFiles, type StoredFile } from "../revisions/revision.ts";
 import { diffTrees, hashOf } from "../revisions/tree.ts";
 import { writeUpkeep } from "../revisions/write.ts";
 import type { Stack } from "../stacks/stack.ts";
-import { manifestKey, npm } from "./shared-packages.ts";
+import { DevServer } from "./dev-server.ts";
+import { linkSharedPackages, manifestKey, npm, unlinkSharedPackages } from "./shared-packages.ts";
 import { type Captured, capture, checkOut } from "./sync.ts";
+import { toolchainOf } from "./toolchain.ts";
 
-const SERVER_START_TIMEOUT_MS = 60_000;
 const LOCKFILE = "package-lock.json";
 
 export interface WorkspaceParts {
@@ -27,24 +28,25 @@ export class Workspace {
   readonly sandbox: Sandbox;
   readonly stack: Stack;
   readonly #parts: WorkspaceParts;
+  readonly #server: DevServer;
   #revision: Revision;
   #installed: string | undefined;
-  #server: { service: Service; startedFor: string } | undefined;
 
   constructor(parts: WorkspaceParts) {
     this.#parts = parts;
     this.sandbox = parts.sandbox;
     this.stack = parts.stack;
+    this.#server = new DevServer(parts.sandbox, parts.stack.serve(toolchainOf(parts.sandbox)));
     this.#revision = parts.starter;
   }
 
   /** The dev server, if it is up. */
   get server(): Service | undefined {
-    return this.sandbox.alive && this.#server?.service.running ? this.#server.service : undefined;
+    return this.#server.running;
   }
 
   async checkOut(revisionId: string): Promise<void> {
-    this.#revision = await loadRevision(this.#parts.db, revisionId);
+    if (revisionId !== this.#revision.id) this.#revision = await loadRevision(this.#parts.db, revisionId);
     await checkOut(this.#parts.db, this.sandbox, this.#revision);
   }
 
@@ -59,30 +61,23 @@ export class Workspace {
     return {
       sandbox: this.sandbox,
       tree,
-      toolchain: this.#toolchain,
+      toolchain: toolchainOf(this.sandbox),
       changedFromStarter,
       readFiles: (paths): Promise<StoredFile[]> => readFiles(this.#parts.db, revision, paths),
     };
   }
 
-  /**
-   * Makes the installed packages the declared ones. A project that declares just its starter's finds the shared
-   * install one folder up, where Node looks next; any other gets its own. Throws `install_failed`.
-   */
+  /** Makes the installed packages the declared ones: the shared install if it fits, else its own. Throws `install_failed`. */
   async installPackages(signal?: AbortSignal): Promise<void> {
     const declared = await this.#declaredPackages();
     if (this.#installed === (await this.#packageState(declared))) return;
 
     this.#installed = undefined;
-    await this.#stopServer();
-    const shared = declared === this.#parts.sharedKey;
-    // Vite writes its scratch files into the nearest node_modules, and the shared one is read-only.
-    const script = shared
-      ? 'rm -rf node_modules ../node_modules && mkdir node_modules && ln -s "$0/node_modules" ../node_modules'
-      : "rm -rf ../node_modules";
-    const { exitCode, output } = await this.sandbox.exec(["bash", "-c", script, this.#toolchain.packages]);
-    if (exitCode !== 0) throw new ForgeError("install_failed", `The packages could not be set up:\n${endOf(output)}`);
-    if (!shared) {
+    await this.#server.stop();
+    if (declared === this.#parts.sharedKey) {
+      await linkSharedPackages(this.sandbox);
+    } else {
+      await unlinkSharedPackages(this.sandbox);
       await npm(this.sandbox, "install", signal);
       await this.#commitLockfile();
     }
@@ -90,25 +85,9 @@ export class Workspace {
   }
 
   /** The dev server, started or restarted as needed. Call `installPackages` first. Throws `preview_failed`. */
-  async serve(): Promise<Service> {
-    const startedFor = JSON.stringify([...this.#revision.tree].filter(([path]) => this.stack.serverConfig.test(path)));
-    if (this.server && this.#server?.startedFor === startedFor) return this.server;
-
-    await this.#stopServer();
-    const service = await this.sandbox.serve(this.stack.serve(this.#toolchain), { timeoutMs: SERVER_START_TIMEOUT_MS });
-    if (!service.running)
-      throw new ForgeError("preview_failed", `The dev server did not start:\n${endOf(service.output())}`);
-    this.#server = { service, startedFor };
-    return service;
-  }
-
-  get #toolchain(): Toolchain {
-    return { packages: this.sandbox.sharedDir("packages"), tools: this.sandbox.sharedDir("tools") };
-  }
-
-  async #stopServer(): Promise<void> {
-    await this.#server?.service.stop();
-    this.#server = undefined;
+  serve(): Promise<Service> {
+    const config = [...this.#revision.tree].filter(([path]) => this.stack.serverConfig.test(path));
+    return this.#server.start(JSON.stringify(config));
   }
 
   async #declaredPackages(): Promise<string> {
@@ -134,7 +113,11 @@ export class Workspace {
       // The project may have moved on meanwhile. This workspace holds what it installed for, plus the new lockfile.
       const lockfile = revision.tree.get(LOCKFILE);
       if (lockfile)
-        this.#revision = { ...this.#revision, tree: new Map([...this.#revision.tree, [LOCKFILE, lockfile]]) };
+        this.#revision = {
+          ...this.#revision,
+          id: `${this.#revision.id}+lockfile`,
+          tree: new Map([...this.#revision.tree, [LOCKFILE, lockfile]]),
+        };
     }
     await checkOut(this.#parts.db, this.sandbox, this.#revision);
   }

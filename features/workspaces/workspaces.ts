@@ -1,7 +1,6 @@
 import { eq } from "drizzle-orm";
 import type { Logger } from "pino";
 import type { SandboxProvider, Service } from "../../adapters/sandbox/sandbox.ts";
-import { assetPath } from "../../contracts/assets.ts";
 import { ForgeError, hasCode } from "../../contracts/errors.ts";
 import type { Db } from "../../db/database.ts";
 import { type ProjectRow, projects } from "../../db/schema/projects.ts";
@@ -10,6 +9,7 @@ import { workingRevisionId } from "../revisions/write.ts";
 import type { Stack } from "../stacks/stack.ts";
 import { stackOf } from "../stacks/stacks.ts";
 import { installSharedPackages, type SharedPackages } from "./shared-packages.ts";
+import { toolchainFolders } from "./toolchain.ts";
 import { Workspace } from "./workspace.ts";
 
 export interface WorkspacesOptions {
@@ -96,8 +96,9 @@ export class Workspaces {
     });
     slot.nextRefresh = this.use(projectId, null, async (workspace) => {
       await workspace.installPackages();
-      return workspace.serve();
-    });
+      // Wrapped, so that the next in line need not wait for the server to start.
+      return { started: workspace.serve() };
+    }).then(({ started }) => started);
     return slot.nextRefresh;
   }
 
@@ -129,7 +130,7 @@ export class Workspaces {
     const packages = await this.prepare(stack);
     const starter = await loadRevision(db, project.firstRevisionId);
     const sandbox = await sandboxes.start({
-      shared: { packages: packages.directory, tools: assetPath("templates/tools") },
+      shared: toolchainFolders(packages.directory),
     });
     return new Workspace({ db, sandbox, stack, starter, sharedKey: packages.key });
   }

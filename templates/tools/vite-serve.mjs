@@ -1,5 +1,6 @@
 // Runs in the sandbox: the project's Vite dev server, with the settings that a preview depends on.
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { vite } from "./project-vite.mjs";
 
 /** File times lag the clock by a kernel tick. */
@@ -25,13 +26,20 @@ const freshOnLoad = {
   },
 };
 
+/** Source maps make up two thirds of what a page load would otherwise fetch. The app's own files keep theirs. */
+const packagesWithoutMaps = {
+  name: "forge:packages-without-maps",
+  enforce: "post",
+  transform: { filter: { id: /\/node_modules\/\.vite\/deps\// }, handler: (code) => ({ code, map: { mappings: "" } }) },
+};
+
 const server = await vite.createServer({
   base: "/",
   clearScreen: false,
-  plugins: [freshOnLoad],
+  plugins: [freshOnLoad, packagesWithoutMaps],
   server: {
     host: "127.0.0.1",
-    port: Number(process.env.PORT),
+    port: Number(process.env.PORT ?? 0),
     strictPort: true,
     open: false,
     // Forge has matched the host name before a request gets here.
@@ -44,3 +52,8 @@ const server = await vite.createServer({
   },
 });
 await server.listen();
+
+if (process.argv.includes("--warm-up")) {
+  while (!existsSync(`${server.config.cacheDir}/deps/_metadata.json`)) await sleep(50);
+  await server.close();
+}

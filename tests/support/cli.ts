@@ -14,7 +14,7 @@ export interface Command {
 
 /** Runs the built `forge` command. */
 export function forge(home: string, args: string[], settings: Record<string, string> = {}): Command {
-  const child = spawn(process.execPath, [assetPath("dist/forge.js"), ...args], {
+  const child = spawn(process.execPath, [assetPath("dist/cli/forge.js"), ...args], {
     cwd: home,
     env: testEnvironment(home, settings),
   });

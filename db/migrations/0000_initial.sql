@@ -8,6 +8,9 @@ CREATE TABLE "engine_runs" (
 	"position" bigint GENERATED ALWAYS AS IDENTITY (sequence name "engine_runs_position_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
 	"function_id" text NOT NULL,
 	"event" json NOT NULL,
+	"failures" integer DEFAULT 0 NOT NULL,
+	"due_at" timestamp with time zone,
+	"finished_steps" integer DEFAULT 0 NOT NULL,
 	"parent_run_id" text,
 	"parent_step_id" text
 );
@@ -21,6 +24,33 @@ CREATE TABLE "engine_steps" (
 	"outcome" json,
 	"finish_order" integer,
 	CONSTRAINT "engine_steps_run_id_id_pk" PRIMARY KEY("run_id","id")
+);
+--> statement-breakpoint
+CREATE TABLE "ledger_entries" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "ledger_entries_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"owner_id" text NOT NULL,
+	"run_id" text NOT NULL,
+	"transcript" text NOT NULL,
+	"turn" integer NOT NULL,
+	"role" text NOT NULL,
+	"model" text NOT NULL,
+	"input_tokens" integer NOT NULL,
+	"cached_tokens" integer NOT NULL,
+	"output_tokens" integer NOT NULL,
+	"cost_usd" numeric(20, 10),
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "ledger_entries_runId_transcript_turn_unique" UNIQUE("run_id","transcript","turn")
+);
+--> statement-breakpoint
+CREATE TABLE "turns" (
+	"owner_id" text NOT NULL,
+	"run_id" text NOT NULL,
+	"transcript" text NOT NULL,
+	"turn" integer NOT NULL,
+	"input" json NOT NULL,
+	"message" json NOT NULL,
+	"reply" json NOT NULL,
+	CONSTRAINT "turns_run_id_transcript_turn_pk" PRIMARY KEY("run_id","transcript","turn")
 );
 --> statement-breakpoint
 CREATE TABLE "blobs" (
@@ -87,6 +117,7 @@ CREATE TABLE "runs" (
 	"status" text DEFAULT 'queued' NOT NULL,
 	"attempt" integer DEFAULT 1 NOT NULL,
 	"execution_id" text,
+	"last_seq" integer DEFAULT 0 NOT NULL,
 	"cancel_requested" boolean DEFAULT false NOT NULL,
 	"base_revision_id" text,
 	"held_revision_id" text,
@@ -97,7 +128,18 @@ CREATE TABLE "runs" (
 	"warnings" json DEFAULT '[]'::json NOT NULL,
 	"error" json,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"started_at" timestamp with time zone,
 	"finished_at" timestamp with time zone
+);
+--> statement-breakpoint
+CREATE TABLE "tool_results" (
+	"owner_id" text NOT NULL,
+	"run_id" text NOT NULL,
+	"call" text NOT NULL,
+	"ok" boolean NOT NULL,
+	"text" text NOT NULL,
+	"seen" json NOT NULL,
+	CONSTRAINT "tool_results_run_id_call_pk" PRIMARY KEY("run_id","call")
 );
 --> statement-breakpoint
 CREATE TABLE "provider_keys" (
@@ -115,6 +157,9 @@ CREATE TABLE "users" (
 );
 --> statement-breakpoint
 ALTER TABLE "engine_steps" ADD CONSTRAINT "engine_steps_run_id_engine_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."engine_runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "ledger_entries" ADD CONSTRAINT "ledger_entries_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "turns" ADD CONSTRAINT "turns_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "turns" ADD CONSTRAINT "turns_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "blobs" ADD CONSTRAINT "blobs_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "blobs" ADD CONSTRAINT "blobs_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "folders" ADD CONSTRAINT "folders_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -126,8 +171,9 @@ ALTER TABLE "run_events" ADD CONSTRAINT "run_events_owner_id_users_id_fk" FOREIG
 ALTER TABLE "run_events" ADD CONSTRAINT "run_events_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "runs" ADD CONSTRAINT "runs_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "runs" ADD CONSTRAINT "runs_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "tool_results" ADD CONSTRAINT "tool_results_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "tool_results" ADD CONSTRAINT "tool_results_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "provider_keys" ADD CONSTRAINT "provider_keys_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
-CREATE INDEX "engine_runs_parent_run_id_index" ON "engine_runs" USING btree ("parent_run_id");--> statement-breakpoint
 CREATE INDEX "projects_owner_id_updated_at_index" ON "projects" USING btree ("owner_id","updated_at");--> statement-breakpoint
 CREATE INDEX "revisions_project_id_created_at_index" ON "revisions" USING btree ("project_id","created_at");--> statement-breakpoint
 CREATE INDEX "runs_project_id_position_index" ON "runs" USING btree ("project_id","position");

@@ -1,1 +1,0 @@
-ALTER TABLE "runs" ADD COLUMN "started_at" timestamp with time zone;
