@@ -1,8 +1,8 @@
 import { type AgentResult, createAgent, createNetwork, createState, createTool, type Tool } from "@inngest/agent-kit";
 import { ForgeError } from "../contracts/errors.ts";
 import type { Forge } from "../features/forge.ts";
-import type { Revision } from "../features/revisions/revision.ts";
 import type { Role } from "../features/roles/roles.ts";
+import type { Brief } from "../features/runs/brief.ts";
 import { untilCancelled } from "../features/runs/cancel.ts";
 import type { RunRef } from "../features/runs/events.ts";
 import { renderPrompt } from "../prompts/render.ts";
@@ -18,9 +18,7 @@ export interface Assignment {
   task: string;
   role: Role;
   system: string;
-  /** The project, its earlier messages, and what to do. */
-  brief: string;
-  revision: Revision;
+  brief: Brief;
 }
 
 /** Changed only outside steps, from what steps stored, so that a replay arrives at the same state. */
@@ -33,11 +31,11 @@ type AgentState = {
 
 /** Has a role work on the draft until it asks to finish, and resolves to its summary. Throws `max_iterations` if it never does. */
 export async function runNetwork(forge: Forge, step: Step, assignment: Assignment): Promise<string> {
-  const { run, task, role, system, brief, revision } = assignment;
+  const { run, task, role, system, brief } = assignment;
   const conversation = new Conversation(forge, run, role, task);
   const state = createState<AgentState>(
-    { summary: null, files: new Map([...revision.tree].map(([path, file]) => [path, file.hash])) },
-    { messages: [{ type: "text", role: "user", content: brief }] },
+    { summary: null, files: brief.files },
+    { messages: [{ type: "text", role: "user", content: brief.text }] },
   );
   // agent-kit would swallow a tool's error and show the model its stack trace, so the router throws it instead.
   const fatal: unknown[] = [];

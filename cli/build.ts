@@ -59,8 +59,10 @@ async function carryOut(options: BuildOptions, prepare: (connection: Connection)
     const project = await (await connection.api.projects[":id"].$get({ param })).json();
     if (!options.json) console.log(describeResult(project, run, connection.temporary));
     if (options.out) {
-      const files = await listFiles(connection, project.id);
-      const zip = await (await connection.api.projects[":id"].export.$get({ param })).arrayBuffer();
+      // Another run may have begun by now, and its draft is not what was asked for.
+      const query = { revision: run.revision ?? project.revision };
+      const files = await listFiles(connection, project.id, query);
+      const zip = await (await connection.api.projects[":id"].export.$get({ param, query })).arrayBuffer();
       await writeFolder(options.out, before, files, unzipSync(new Uint8Array(zip)));
       say(`Wrote ${files.length} files to ${options.out}`);
     }
@@ -75,8 +77,13 @@ async function starterListing(): Promise<Pick<FileInfo, "path" | "hash">[]> {
   return (await readTemplate(DEFAULT_STACK.id)).map(({ path, content }) => ({ path, hash: hashOf(content) }));
 }
 
-async function listFiles({ api }: Connection, projectId: string): Promise<FileInfo[]> {
-  return (await (await api.projects[":id"].files.$get({ param: { id: encodeURIComponent(projectId) } })).json()).files;
+async function listFiles(
+  { api }: Connection,
+  projectId: string,
+  query: { revision?: string } = {},
+): Promise<FileInfo[]> {
+  return (await (await api.projects[":id"].files.$get({ param: { id: encodeURIComponent(projectId) }, query })).json())
+    .files;
 }
 
 async function submit({ api }: Connection, prompt: string, projectId: string | undefined): Promise<Run> {

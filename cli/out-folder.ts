@@ -48,6 +48,6 @@ export async function writeFolder(
   for (const { path } of before) await rm(join(folder, path), { force: true });
   for (const { path, executable } of files) {
     await mkdir(dirname(join(folder, path)), { recursive: true });
-    await writeFile(join(folder, path), contents[path] ?? "", { mode: executable ? 0o755 : 0o644 });
+    await writeFile(join(folder, path), contents[path] as Uint8Array, { mode: executable ? 0o755 : 0o644 });
   }
 }

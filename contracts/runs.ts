@@ -39,6 +39,8 @@ export const Run = z.object({
   error: Failure.nullable(),
   /** The run ended with changes that were held back so as not to break a working app. Resuming picks them up. */
   draftHeld: z.boolean(),
+  /** The project's version when the run ended. */
+  revision: z.string().nullable(),
   usage: Usage,
   createdAt: z.iso.datetime(),
   /** When the latest attempt left the queue. */

@@ -4,7 +4,6 @@ import { failureOf, runStep, type Step } from "../agents/steps.ts";
 import type { Failure } from "../contracts/errors.ts";
 import type { Forge } from "../features/forge.ts";
 import { getProject } from "../features/projects/projects.ts";
-import { loadRevision } from "../features/revisions/revision.ts";
 import { CODER, systemPrompt } from "../features/roles/roles.ts";
 import { writeBrief } from "../features/runs/brief.ts";
 import type { RunRef } from "../features/runs/events.ts";
@@ -36,14 +35,13 @@ export function taskFunction(inngest: Inngest.Any, forge: Forge): InngestFunctio
 
 async function work(forge: Forge, step: Step, { run, round }: TaskRequest): Promise<void> {
   const { db } = forge;
-  const revision = await loadRevision(db, await runStep(step, "begin", () => beginTask(db, run, round)));
+  const start = await runStep(step, "begin", () => beginTask(db, run, round));
   const summary = await runNetwork(forge, step, {
     run,
     task: round === 0 ? "T-001" : `R-${String(round).padStart(3, "0")}`,
     role: CODER,
     system: systemPrompt(CODER, stackOf(await getProject(db, run.ownerId, run.projectId))),
-    brief: await writeBrief(db, run, revision, round),
-    revision,
+    brief: await writeBrief(db, run, round, start),
   });
   await runStep(step, "summarise", () => addSummary(db, run, round, summary));
 }

@@ -9,6 +9,8 @@ const MAX_OUTPUT_BYTES = 20_000;
 /** Linux refuses a single argument past 128 KiB. */
 const MAX_COMMAND_BYTES = 100_000;
 
+const MERGED_BY_NPM = /^package(-lock)?\.json$/;
+
 const WHY_STOPPED: Record<NonNullable<ExecResult["stopped"]>, string> = {
   time: `it was still running after ${TIMEOUT_SECONDS} seconds. Servers, watchers and commands that wait for input never end here`,
   memory: "it used more memory than the sandbox allows",
@@ -30,7 +32,7 @@ export const terminal = defineTool({
       ),
   }),
   subject: ({ command }): string => command,
-  run: ({ command }, { forge, draft, signal }): Promise<ToolOutcome> =>
+  run: ({ command }, { forge, draft, known, signal }): Promise<ToolOutcome> =>
     forge.workspaces.use(draft.projectId, signal, async (workspace) => {
       // The command may be the very one that mends package.json, so it runs either way.
       const installProblem = await workspace.installPackages(signal).catch((error: unknown) => {
@@ -42,8 +44,13 @@ export const terminal = defineTool({
       signal.throwIfAborted();
       const ending = stopped ? `Forge stopped the command: ${WHY_STOPPED[stopped]}.` : `Exit status ${exitCode}.`;
       const failed = exitCode !== 0 || stopped !== null;
+      const { edits, refused } = await workspace.capture();
       return {
-        ...(await workspace.capture()),
+        // A command can replace a file that the user has changed unseen, just as a tool can.
+        edits: edits.map((edit) =>
+          MERGED_BY_NPM.test(edit.path) ? edit : { ...edit, base: known.get(edit.path) ?? null },
+        ),
+        refused,
         failed,
         text: [installProblem, output.trimEnd(), ending].filter(Boolean).join("\n"),
         output: [output.trimEnd(), failed && ending].filter(Boolean).join("\n"),

@@ -61,11 +61,11 @@ export const api = {
   createProject: (prompt: string): Promise<Started> => json(client.projects.$post({ json: { prompt } })),
   project: (id: string): Promise<Project> => json(project.$get(byId(id))),
   wakePreview: async (id: string): Promise<string> => (await json(project.preview.$post(byId(id)))).url,
-  exportUrl: (id: string): string => project.export.$url(byId(id)).href,
+  exportUrl: (id: string): string => project.export.$url({ ...byId(id), query: {} }).href,
 
-  files: async (id: string): Promise<FileInfo[]> => (await json(project.files.$get(byId(id)))).files,
+  files: async (id: string): Promise<FileInfo[]> => (await json(project.files.$get({ ...byId(id), query: {} }))).files,
   fileUrl: (id: string, path: string): string =>
-    `${project.files.$url(byId(id))}/${path.split("/").map(encodeURIComponent).join("/")}`,
+    `${project.$url(byId(id))}/files/${path.split("/").map(encodeURIComponent).join("/")}`,
   file: async (id: string, path: string): Promise<Blob> => (await fetchOrThrow(api.fileUrl(id, path))).blob(),
 
   runs: async (projectId: string): Promise<Run[]> => (await json(project.runs.$get(byId(projectId)))).runs,

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Page, Response } from "playwright-core";
 import type { PageReport, Visit } from "./browser.ts";
+import { LOADING_MS, lookFor, type Sight, WATCH_PENDING } from "./in-page.ts";
 import { locateError } from "./source-position.ts";
 
 /** A `localhost` name, so that the page is a secure context, as it is in the preview. */
@@ -10,15 +11,16 @@ const LOAD_TIMEOUT_MS = 45_000;
 /** A page that has loaded and does not answer for this long is stuck in a loop. */
 const ANSWER_TIMEOUT_MS = 10_000;
 const FIRST_CONTENT_TIMEOUT_MS = 5000;
-/** How long a rendered page is watched for errors from its effects and timers. */
-const SETTLE_MS = 400;
-const POLL_MS = 25;
+/** How long a rendered page is watched for errors from its effects. */
+const SETTLE_MS = 300;
+const POLL_MS = 50;
 const MAX_ENTRIES = 50;
 /** A dev server answers 504 for packages that it is bundling again, and expects a reload. */
 const OUTDATED = 504;
 const MAX_RELOADS = 3;
 
 export async function inspectPage(page: Page, visit: Visit): Promise<PageReport> {
+  await page.addInitScript(WATCH_PENDING);
   for (let reloads = 0; ; reloads += 1) {
     const report = await load(page, visit);
     const outdated = report.failedLoads.some(({ status }) => status === OUTDATED);
@@ -47,14 +49,21 @@ async function load(page: Page, { marker, signal }: Visit): Promise<PageReport> 
 
   const look = (): Promise<Sight | null> => within(ANSWER_TIMEOUT_MS, lookAt(page, marker), signal);
   const broken = (): boolean => errors.length > 0 || seen.failedLoads.length > 0;
-  const opened = page.goto(`http://${APP_HOST}/`, { waitUntil: "domcontentloaded", timeout: 0 }).then(() => true);
+  const opened = page.goto(`http://${APP_HOST}/`, { waitUntil: "domcontentloaded", timeout: 0 }).then((): true => true);
   let sight = (await within(LOAD_TIMEOUT_MS, opened, signal)) && (await look());
-  const deadline = Date.now() + FIRST_CONTENT_TIMEOUT_MS;
-  while (sight && !sight.hasContent && !broken() && Date.now() < deadline) {
-    await sleep(POLL_MS, undefined, { signal });
-    sight = await look();
-  }
-  if (sight) {
+  const waitWhile = async (unready: (sight: Sight) => boolean, ms: number): Promise<void> => {
+    for (const deadline = Date.now() + ms; sight && unready(sight) && !broken() && Date.now() < deadline; ) {
+      await sleep(POLL_MS, undefined, { signal });
+      sight = await look();
+    }
+  };
+  await waitWhile(({ hasContent }) => !hasContent, FIRST_CONTENT_TIMEOUT_MS);
+  // What comes after a loading screen is the page that counts.
+  await sleep(SETTLE_MS, undefined, { signal });
+  sight &&= await look();
+  const wasLoading = sight?.isLoading;
+  await waitWhile(({ isLoading }) => isLoading, LOADING_MS);
+  if (sight && wasLoading) {
     await sleep(SETTLE_MS, undefined, { signal });
     sight = await look();
   }
@@ -76,28 +85,9 @@ async function load(page: Page, { marker, signal }: Visit): Promise<PageReport> 
   };
 }
 
-interface Sight {
-  hasContent: boolean;
-  hasMarker: boolean;
-}
-
-/** Content is anything that a person could see: text, a picture or a control, with a size and not hidden. */
-const LOOK = `(marker) => {
-  const shows = (element) => {
-    const box = element.getBoundingClientRect();
-    return box.width > 1 && box.height > 1 && element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
-  };
-  const hasText = (element) => [...element.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
-  const isMedia = (element) => element.matches("img, svg, canvas, video, iframe, input, select, textarea, button");
-  return {
-    hasContent: [...document.querySelectorAll("body, body *")].some((element) => (hasText(element) || isMedia(element)) && shows(element)),
-    hasMarker: document.querySelector(marker) !== null,
-  };
-}`;
-
 async function lookAt(page: Page, marker: string): Promise<Sight> {
   try {
-    return await page.evaluate<Sight>(`(${LOOK})(${JSON.stringify(marker)})`);
+    return await page.evaluate<Sight>(lookFor(marker));
   } catch (error) {
     // The page navigated under us, which apps and dev servers both do.
     if (!(error instanceof Error && error.message.includes("context was destroyed"))) throw error;

@@ -91,6 +91,7 @@ CREATE TABLE "revisions" (
 	"project_id" text NOT NULL,
 	"parent_id" text,
 	"root_hash" text NOT NULL,
+	"changed_paths" json NOT NULL,
 	"author" text NOT NULL,
 	"run_id" text,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL
@@ -119,7 +120,7 @@ CREATE TABLE "runs" (
 	"execution_id" text,
 	"last_seq" integer DEFAULT 0 NOT NULL,
 	"cancel_requested" boolean DEFAULT false NOT NULL,
-	"base_revision_id" text,
+	"result_revision_id" text,
 	"held_revision_id" text,
 	"summary" text,
 	"changed_files" json DEFAULT '[]'::json NOT NULL,

@@ -62,6 +62,7 @@ export const revisions = pgTable(
     ...inProject,
     parentId: text(),
     rootHash: text().notNull(),
+    changedPaths: json().$type<string[]>().notNull(),
     author: text({ enum: ["template", "agent", "user", "forge"] }).notNull(),
     runId: text(),
     createdAt: timestamp({ withTimezone: true }).notNull().defaultNow(),

@@ -36,8 +36,8 @@ export const runs = pgTable(
     /** The number of the last event in the run's log. */
     lastSeq: integer().notNull().default(0),
     cancelRequested: boolean().notNull().default(false),
-    /** The project's version when the last attempt ended. */
-    baseRevisionId: text(),
+    /** The project's version once the last attempt had ended. A held draft is a change to it. */
+    resultRevisionId: text(),
     /** Where the last attempt's draft ended, when it was not promoted. */
     heldRevisionId: text(),
     summary: freeText(),

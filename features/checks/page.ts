@@ -5,7 +5,7 @@ import { endOf, type Problem } from "./check.ts";
 /** Every starter's placeholder page carries this. */
 const STARTER_MARKER = "[data-forge-starter]";
 /** Crashes that the page survives, and that only the console tells of. */
-const CRASH_IN_CONSOLE = /The above error occurred in|No routes matched location/;
+const CRASH_IN_CONSOLE = /The above error occurred in|No routes matched location|Maximum update depth exceeded/;
 /** Outside addresses may fail for reasons that are not the app's, and its own are in `failedLoads`. */
 const NOISE = /^Failed to load resource|^\[vite\]|^An error occurred in the </;
 

@@ -1,8 +1,11 @@
 import { ForgeError, hasCode } from "../../contracts/errors.ts";
 import { CheckName, type CheckResult, type Finding, isError } from "../../contracts/findings.ts";
+import type { Db } from "../../db/database.ts";
 import type { Forge } from "../forge.ts";
+import { workingRevision } from "../projects/files.ts";
+import { diffTrees, type Tree } from "../revisions/tree.ts";
 import { logEvent, type RunRef } from "../runs/events.ts";
-import { updateRun } from "../runs/runs.ts";
+import { updateRun, warn } from "../runs/runs.ts";
 import type { Workspace } from "../workspaces/workspace.ts";
 import { type CheckContext, CheckNotRun, type Problem } from "./check.ts";
 import { checkPage } from "./page.ts";
@@ -31,18 +34,32 @@ export async function checkDraft(forge: Forge, run: RunRef, round: number, signa
       if (!hasCode(error, "install_failed")) throw error;
       return Promise.all(withoutPackages(error.message).map(report));
     }
+    await workspace.removeGenerated();
     const context = { ...workspace.checkContext(), signal };
     const checks = CheckName.options.map(async (name) =>
       report(await timed(name, () => check(forge, workspace, name, context))),
     );
     // The workspace is ours until the last check has let go of it, even if another has thrown.
     await Promise.allSettled(checks);
+    await noteUncheckedEdits(db, run, context.tree);
     return Promise.all(checks);
   });
 
   const findings = outcomes.flatMap((outcome) => outcome.findings);
   await updateRun(db, run.id, { checks: outcomes.map((outcome) => outcome.result), findings });
   return findings.filter(isError).length;
+}
+
+async function noteUncheckedEdits(db: Db, run: RunRef, checked: Tree): Promise<void> {
+  const { tree } = await workingRevision(db, run.ownerId, run.projectId);
+  const paths = diffTrees(checked, tree).map((change) => change.path);
+  if (paths.length === 0) return;
+  await warn(
+    db,
+    run,
+    "edits",
+    `You changed ${paths.join(", ")} while the checks ran. That edit is kept, but they did not see it.`,
+  );
 }
 
 async function check(forge: Forge, workspace: Workspace, name: CheckName, context: CheckContext): Promise<Problem[]> {

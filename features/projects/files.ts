@@ -1,6 +1,8 @@
+import { and, eq } from "drizzle-orm";
 import { ForgeError } from "../../contracts/errors.ts";
 import type { FileInfo } from "../../contracts/projects.ts";
 import type { Db } from "../../db/database.ts";
+import { type ProjectRow, revisions } from "../../db/schema/projects.ts";
 import type { Forge } from "../forge.ts";
 import type { Edit } from "../revisions/edits.ts";
 import { projectPath } from "../revisions/paths.ts";
@@ -14,8 +16,18 @@ export async function workingRevision(db: Db, ownerId: string, projectId: string
   return loadRevision(db, workingRevisionId(await getProject(db, ownerId, projectId)));
 }
 
-export async function listFiles(db: Db, ownerId: string, projectId: string): Promise<FileInfo[]> {
-  const { tree } = await workingRevision(db, ownerId, projectId);
+/** The revision named, which must be this project's, or else the working one. */
+async function chosenRevision(db: Db, project: ProjectRow, id: string = workingRevisionId(project)): Promise<Revision> {
+  const [found] = await db
+    .select({ id: revisions.id })
+    .from(revisions)
+    .where(and(eq(revisions.id, id), eq(revisions.projectId, project.id)));
+  if (!found) throw new ForgeError("not_found", `The project has no revision ${JSON.stringify(id)}.`);
+  return loadRevision(db, id);
+}
+
+export async function listFiles(db: Db, ownerId: string, projectId: string, revisionId?: string): Promise<FileInfo[]> {
+  const { tree } = await chosenRevision(db, await getProject(db, ownerId, projectId), revisionId);
   return [...tree].map(([path, file]) => ({ path, ...file }));
 }
 
@@ -42,8 +54,9 @@ export async function exportProject(
   db: Db,
   ownerId: string,
   projectId: string,
+  revisionId?: string,
 ): Promise<{ name: string; zip: Uint8Array }> {
   const project = await getProject(db, ownerId, projectId);
-  const files = await readFiles(db, await loadRevision(db, workingRevisionId(project)));
+  const files = await readFiles(db, await chosenRevision(db, project, revisionId));
   return { name: project.name, zip: await zipFiles(files) };
 }

@@ -76,7 +76,8 @@ export async function saveRevision(
   { parent, tree, ...row }: NewRevision,
 ): Promise<Revision> {
   const owned = { ownerId: project.ownerId, projectId: project.id };
-  const changed = new Set(["", ...diffTrees(parent?.tree ?? new Map(), tree).flatMap(({ path }) => foldersOf(path))]);
+  const changedPaths = diffTrees(parent?.tree ?? new Map(), tree).map((change) => change.path);
+  const changed = new Set(["", ...changedPaths.flatMap(foldersOf)]);
   const newFolders: (typeof folders.$inferInsert)[] = [];
 
   const hashFolder = (path: string, files: [string[], TreeFile][]): string => {
@@ -100,6 +101,6 @@ export async function saveRevision(
   );
 
   for (const batch of batches(newFolders)) await db.insert(folders).values(batch).onConflictDoNothing();
-  await db.insert(revisions).values({ ...owned, ...row, parentId: parent?.id, rootHash });
+  await db.insert(revisions).values({ ...owned, ...row, parentId: parent?.id, rootHash, changedPaths });
   return { id: row.id, projectId: project.id, tree };
 }

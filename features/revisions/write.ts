@@ -6,12 +6,14 @@ import { type ProjectRow, projects } from "../../db/schema/projects.ts";
 import { newId } from "../ids.ts";
 import { type ProjectRef, saveBlobs } from "./blobs.ts";
 import { applyEdits, type Edit, type Refusal } from "./edits.ts";
+import { projectPath } from "./paths.ts";
 import { loadRevision, type NewRevision, type Revision, readFiles, saveRevision } from "./revision.ts";
-import { diffTrees } from "./tree.ts";
+import { diffTrees, sameFile } from "./tree.ts";
 
 // The one write path. Every function here runs inside its caller's transaction.
 
 export interface Written {
+  parent: Revision;
   revision: Revision;
   changes: FileChange[];
   refused: Refusal[];
@@ -75,7 +77,13 @@ export async function writeByHand(tx: Db, projectId: string, edit: Edit): Promis
   };
   const working = await write(workingRevisionId(project), edit);
   const head = project.draftRevisionId ? await write(project.headRevisionId, { ...edit, base: undefined }) : working;
+  // An edit to the draft's own version of a file may need the rest of the draft, which must then not be held back.
+  const takesFromDraft = !sameFile(
+    working.parent.tree.get(projectPath(edit.path)),
+    head.parent.tree.get(projectPath(edit.path)),
+  );
   await updateProject(tx, project.id, {
+    headWorks: project.headWorks && !takesFromDraft,
     headRevisionId: head.revision.id,
     draftRevisionId: project.draftRevisionId && working.revision.id,
   });
@@ -108,7 +116,12 @@ async function revise(tx: Db, project: ProjectRef, parentId: string, edits: Edit
   const parent = await loadRevision(tx, parentId);
   const { tree, contents, refused } = applyEdits(parent.tree, edits);
   const changes = diffTrees(parent.tree, tree);
-  if (changes.length === 0) return { revision: parent, changes, refused };
+  if (changes.length === 0) return { parent, revision: parent, changes, refused };
   await saveBlobs(tx, project, contents);
-  return { revision: await saveRevision(tx, project, { id: newId("rev"), parent, tree, ...by }), changes, refused };
+  return {
+    parent,
+    revision: await saveRevision(tx, project, { id: newId("rev"), parent, tree, ...by }),
+    changes,
+    refused,
+  };
 }

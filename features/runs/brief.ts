@@ -8,7 +8,9 @@ import { loadRevision, type Revision, readFiles } from "../revisions/revision.ts
 import { textOf } from "../revisions/text.ts";
 import { sameFile, type Tree } from "../revisions/tree.ts";
 import type { RunRef } from "./events.ts";
+import { describeHandEdits } from "./hand-edits.ts";
 import { getRunRow } from "./runs.ts";
+import type { TaskStart } from "./tasks.ts";
 
 export const MAX_REPAIR_ROUNDS = 5;
 
@@ -21,18 +23,31 @@ const MAX_FINDINGS = 25;
 const EXCERPT_RADIUS = 3;
 const MAX_LINE_CHARS = 300;
 
-/** The message that starts the coder's task: the project, its earlier requests, and what to do now. */
-export async function writeBrief(db: Db, ref: RunRef, revision: Revision, round: number): Promise<string> {
+export interface Brief {
+  /** The message that starts the coder's task: the project, its earlier requests, and what to do now. */
+  text: string;
+  /** The files that the coder may replace without reading them first, by path and hash. */
+  files: Map<string, string>;
+}
+
+export async function writeBrief(db: Db, ref: RunRef, round: number, start: TaskStart): Promise<Brief> {
   const run = await getRunRow(db, ref.ownerId, ref.id);
   const project = await getProject(db, ref.ownerId, ref.projectId);
+  const revision = await loadRevision(db, start.revisionId);
   const starter = await loadRevision(db, project.firstRevisionId);
-  const context = [describeFiles(revision.tree, starter.tree), await describeHistory(db, run)]
-    .filter(Boolean)
-    .join("\n\n");
-  const findings = await describeErrors(db, revision, run.findings.filter(isError));
-  const message = round > 0 ? "repair" : ref.attempt > 1 ? "resume" : "request";
-  const variables = { context, prompt: run.prompt, findings, round, maxRounds: MAX_REPAIR_ROUNDS };
-  return renderPrompt(`messages/${message}`, variables).trim();
+  const handEdits = await describeHandEdits(db, revision, start.handEdited);
+  const sections = [describeFiles(revision.tree, starter.tree), await describeHistory(db, run), handEdits.text];
+  const text = renderPrompt(`messages/${round > 0 ? "repair" : ref.attempt > 1 ? "resume" : "request"}`, {
+    context: sections.filter(Boolean).join("\n\n"),
+    prompt: run.prompt,
+    findings: await describeErrors(db, revision, run.findings.filter(isError)),
+    round,
+    maxRounds: MAX_REPAIR_ROUNDS,
+  });
+
+  const files = new Map([...revision.tree].map(([path, file]) => [path, file.hash]));
+  for (const path of handEdits.unseen) files.delete(path);
+  return { text: text.trim(), files };
 }
 
 function describeFiles(tree: Tree, starter: Tree): string {

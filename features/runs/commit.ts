@@ -34,7 +34,11 @@ export async function commitRun(forge: Forge, run: RunRef, { proven, error }: Ve
       headRevisionId: held ? head.id : draft.id,
       headWorks: proven || project.headWorks,
     });
-    await updateRun(tx, run.id, { changedFiles, baseRevisionId: head.id, heldRevisionId: held ? draft.id : null });
+    await updateRun(tx, run.id, {
+      changedFiles,
+      resultRevisionId: held ? head.id : draft.id,
+      heldRevisionId: held ? draft.id : null,
+    });
     if (!error && changedFiles.length === 0) {
       await warn(
         tx,

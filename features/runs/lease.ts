@@ -51,12 +51,12 @@ async function takeLease(tx: Db, run: RunRef, executionId: string): Promise<RunR
 
 /** A draft starts with what already exists of the work: an example's files, or what an earlier attempt held back. */
 async function fillDraft(tx: Db, run: RunRef, row: RunRow): Promise<void> {
-  if (row.baseRevisionId && row.heldRevisionId) {
+  if (row.resultRevisionId && row.heldRevisionId) {
     const { refused } = await writeDraft(
       tx,
       run,
       "forge",
-      await editsBetween(tx, row.baseRevisionId, row.heldRevisionId),
+      await editsBetween(tx, row.resultRevisionId, row.heldRevisionId),
     );
     const paths = refused.map((refusal) => refusal.path).join(", ");
     if (paths)

@@ -98,6 +98,7 @@ function toRun(row: RunRow, usage: Run["usage"] = { inputTokens: 0, outputTokens
     findings: [...row.findings, ...row.warnings],
     error: row.error,
     draftHeld: row.heldRevisionId !== null,
+    revision: row.resultRevisionId,
     usage,
     createdAt: row.createdAt.toISOString(),
     startedAt: row.startedAt?.toISOString() ?? null,

@@ -3,15 +3,22 @@ import type { Db } from "../../db/database.ts";
 import { getProject } from "../projects/projects.ts";
 import { workingRevisionId } from "../revisions/write.ts";
 import { logEvent, type RunRef } from "./events.ts";
+import { handEditedPaths } from "./hand-edits.ts";
 import { getRunRow, updateRun } from "./runs.ts";
 
-/** Resolves to the id of the revision that the task starts from. */
-export async function beginTask(db: Db, run: RunRef, round: number): Promise<string> {
+export interface TaskStart {
+  revisionId: string;
+  handEdited: string[];
+}
+
+/** Fixes what the task starts from, so that a replay starts from the same. */
+export async function beginTask(db: Db, run: RunRef, round: number): Promise<TaskStart> {
   if (round > 0) {
     const errors = (await getRunRow(db, run.ownerId, run.id)).findings.filter(isError).length;
     await logEvent(db, run, `repair/${round}`, { type: "repair.started", round, errors });
   }
-  return workingRevisionId(await getProject(db, run.ownerId, run.projectId));
+  const revisionId = workingRevisionId(await getProject(db, run.ownerId, run.projectId));
+  return { revisionId, handEdited: await handEditedPaths(db, run) };
 }
 
 /** The request's own summary stays first. What a repair says of itself follows it, once. */

@@ -2,6 +2,7 @@ import type { Sandbox, Service } from "../../adapters/sandbox/sandbox.ts";
 import { hasCode } from "../../contracts/errors.ts";
 import type { Db } from "../../db/database.ts";
 import type { CheckContext } from "../checks/check.ts";
+import { GENERATED } from "../revisions/paths.ts";
 import { loadRevision, type Revision, readFile, readFiles, type StoredFile } from "../revisions/revision.ts";
 import { diffTrees, hashOf } from "../revisions/tree.ts";
 import { writeUpkeep } from "../revisions/write.ts";
@@ -11,6 +12,8 @@ import { linkSharedPackages, manifestKey, npm, unlinkSharedPackages } from "./sh
 import { type Captured, capture, checkOut } from "./sync.ts";
 import { toolchainOf } from "./toolchain.ts";
 
+/** Every write and page load asks for the packages. The same failing install is not run for each. */
+const INSTALL_RETRY_MS = 30_000;
 const LOCKFILE = "package-lock.json";
 
 export interface WorkspaceParts {
@@ -31,6 +34,7 @@ export class Workspace {
   readonly #server: DevServer;
   #revision: Revision;
   #installed: string | undefined;
+  #failedInstall: { declared: string; error: Error; at: number } | undefined;
 
   constructor(parts: WorkspaceParts) {
     this.#parts = parts;
@@ -54,6 +58,11 @@ export class Workspace {
     return capture(this.sandbox, this.#revision.tree);
   }
 
+  /** What is not saved with the project must not help it pass a check. */
+  async removeGenerated(): Promise<void> {
+    await this.sandbox.exec(["rm", "-rf", "--", ...GENERATED.skipAtRoot]);
+  }
+
   checkContext(): Omit<CheckContext, "signal"> {
     const revision = this.#revision;
     const { tree } = revision;
@@ -72,13 +81,19 @@ export class Workspace {
     const declared = await this.#declaredPackages();
     if (this.#installed === (await this.#packageState(declared))) return;
 
+    const failed = this.#failedInstall;
+    if (failed?.declared === declared && Date.now() - failed.at < INSTALL_RETRY_MS) throw failed.error;
+
     this.#installed = undefined;
     await this.#server.stop();
     if (declared === this.#parts.sharedKey) {
       await linkSharedPackages(this.sandbox);
     } else {
       await unlinkSharedPackages(this.sandbox);
-      await npm(this.sandbox, "install", signal);
+      await npm(this.sandbox, "install", signal).catch((error: unknown) => {
+        if (hasCode(error, "install_failed")) this.#failedInstall = { declared, error, at: Date.now() };
+        throw error;
+      });
       await this.#commitLockfile();
     }
     this.#installed = await this.#packageState(await this.#declaredPackages());
@@ -96,13 +111,10 @@ export class Workspace {
     return manifestKey(await read("package.json"), await read(LOCKFILE));
   }
 
-  /** npm's own record of node_modules is part of it, so an install that package.json does not declare is noticed. */
+  /** What node_modules holds is part of it, so a package that package.json does not declare is noticed. */
   async #packageState(declared: string): Promise<string> {
-    const record = await this.sandbox.readFile("node_modules/.package-lock.json").catch((error: unknown) => {
-      if (hasCode(error, "sandbox_lost")) throw error;
-      return "";
-    });
-    return `${declared} ${hashOf(record)}`;
+    const { output } = await this.sandbox.exec("ls node_modules; cksum node_modules/.package-lock.json");
+    return `${declared} ${hashOf(output)}`;
   }
 
   /** Without this a download would fail `npm ci`. Whatever else install scripts wrote is dropped. */

@@ -1,16 +1,25 @@
 import { Hono } from "hono";
+import { validator } from "hono-openapi";
 import { z } from "zod";
 import { FileInfo } from "../../contracts/projects.ts";
 import { exportProject, getFile, listFiles, putFile } from "../../features/projects/files.ts";
 import { fileTooLarge, MAX_FILE_BYTES } from "../../features/revisions/edits.ts";
-import { type ApiEnv, documented, limitedTo } from "../http.ts";
+import { type ApiEnv, documented, limitedTo, refuseInvalid } from "../http.ts";
 
 /** Never the file's own type: a project's HTML or SVG must not run on Forge's origin. */
 const BYTES = "application/octet-stream";
 
+const revisionQuery = validator("query", z.object({ revision: z.string().optional() }), refuseInvalid);
+
 export const fileRoutes = new Hono<ApiEnv>()
-  .get("/:id/files", documented("List a project's files", z.object({ files: z.array(FileInfo) })), async (c) =>
-    c.json({ files: await listFiles(c.var.forge.db, c.var.ownerId, c.req.param("id")) }),
+  .get(
+    "/:id/files",
+    documented("List a project's files", z.object({ files: z.array(FileInfo) })),
+    revisionQuery,
+    async (c) =>
+      c.json({
+        files: await listFiles(c.var.forge.db, c.var.ownerId, c.req.param("id"), c.req.valid("query").revision),
+      }),
   )
   .get("/:id/files/:path{.+}", documented("Get a file's bytes, with its hash as the ETag", BYTES), async (c) => {
     const file = await getFile(c.var.forge.db, c.var.ownerId, c.req.param("id"), c.req.param("path"));
@@ -28,8 +37,13 @@ export const fileRoutes = new Hono<ApiEnv>()
       );
     },
   )
-  .get("/:id/export", documented("Download the project as a zip", "application/zip"), async (c) => {
-    const { name, zip } = await exportProject(c.var.forge.db, c.var.ownerId, c.req.param("id"));
+  .get("/:id/export", documented("Download the project as a zip", "application/zip"), revisionQuery, async (c) => {
+    const { name, zip } = await exportProject(
+      c.var.forge.db,
+      c.var.ownerId,
+      c.req.param("id"),
+      c.req.valid("query").revision,
+    );
     const slug =
       name
         .toLowerCase()

@@ -178,3 +178,39 @@ console.error("tried", tried.length);
   expect(run.findings).toContainEqual(error("browser", /tried 4/));
   expect(hits).toBe(0);
 });
+
+test("code cannot slip past the checks as JavaScript, as an unsaved file, behind a loading screen or as a render loop", async () => {
+  const stray =
+    "mkdir coverage node_modules/fake && echo 'export {}' | tee coverage/plans.ts node_modules/fake/index.js";
+  const effect = (body: string, dependencies: string) => `import { useEffect, useState } from "react";
+export default function App() {
+  const [list, setList] = useState<string[]>([]);
+  useEffect(() => {
+    ${body};
+  }, [${dependencies}]);
+  return <p>Loading {list.length}</p>;
+}
+`;
+  const tiles = "{[1, 2, 3, 4].map((key) => <div key={key} data-tip='// @ts-ignore' className='h-40 bg-primary' />)}";
+  script.play(
+    finish({ "src/App.tsx": `import "./go.js";\n${app("JS")}`, "src/go.js": "export const go = () => missing();\n" }),
+    {
+      calls: [
+        call("terminal", { command: `rm src/go.js && ${stray}` }),
+        write({ "src/App.tsx": `import "fake";\nimport "../coverage/plans";\n${app("Stray")}` }),
+      ],
+      text: done(),
+    },
+    page(effect('setTimeout(() => setList(JSON.parse("null")), 1200)', "")),
+    page(effect("setList([...list])", "list")),
+    page(`export default function App() {\n  return <div>${tiles}</div>;\n}\n`),
+  );
+  const { run } = await suite.forge.build("An app");
+  const [javascript, unsaved, slow, loop, shapes] = await rounds(run);
+
+  expect(javascript).toEqual([error("types", /Cannot find name 'missing'/, { file: "src/go.js" })]);
+  expect(unsaved).toEqual(expect.arrayContaining([error("types", /'fake'/), error("types", /coverage\/plans/)]));
+  expect(slow).toEqual([error("browser", /Uncaught TypeError/)]);
+  expect(loop).toEqual([error("browser", /Maximum update depth/)]);
+  expect(shapes).toEqual([]);
+});

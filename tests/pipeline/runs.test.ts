@@ -97,6 +97,34 @@ test("a hand edit during a run is not overwritten unseen, and survives", async (
   expect(await suite.forge.file(project.id, "notes.txt")).toBe("mine");
 });
 
+test("a hand edit between runs is shown to the model, or else cannot be replaced unread, even by the shell", async () => {
+  const project = await workingProject();
+  const long = "mine\n".repeat(10_000);
+  await suite.forge.put(project.id, "src/App.tsx", app("By hand"));
+  await suite.forge.put(project.id, "long.txt", long);
+  script.play({ calls: [write({ "long.txt": "tool" }), call("terminal", { command: "echo shell > long.txt" })] });
+  await suite.forge.change(project.id, "Go on");
+
+  expect(script.told(0)).toMatch(/Edited by the user.*<h1>By hand<\/h1>.*Not shown: long.txt/s);
+  expect(script.told(1).match(/Not saved: long.txt/g)).toHaveLength(2);
+  expect(await suite.forge.file(project.id, "long.txt")).toBe(long);
+});
+
+test("a hand edit to the draft's version of a file is not parted from the rest of the draft", async () => {
+  const project = await workingProject();
+  const thinking = gate();
+  const source = `import "./extra";\n${app("Draft")}`;
+  script.play({ calls: [write({ "src/App.tsx": source, "src/extra.ts": "export {};\n" })] }, thinking.hold({}));
+  const run = await suite.forge.message(project.id, "Add an extra");
+  await thinking.reached;
+  await suite.forge.put(project.id, "src/App.tsx", `// Mine\n${source}`);
+  await suite.forge.json("POST", `/api/runs/${run.id}/cancel`);
+
+  expect(await suite.forge.finished(run.id)).toMatchObject({ status: "cancelled", draftHeld: false });
+  expect(await suite.forge.file(project.id, "src/App.tsx")).toContain("// Mine");
+  expect(await suite.forge.paths(project.id)).toContain("src/extra.ts");
+});
+
 test.each([
   ["the model", () => new Promise<never>(() => {}), "model.started"],
   ["a command", { calls: [call("terminal", { command: "sleep 600" })] }, "tool.started"],

@@ -1,22 +1,27 @@
 const MAX_COMMENT_CHARS = 200;
-const COMMENT = /^(?:\/\/+|\{?\s*\/\*+|#(?=\s)|<!--)(?<words>.*?)(?:\*+\/\s*\}?|-->)?$/;
+/** A comment that is a whole line, ends one, or is a line in the middle of a block. */
+const COMMENT = /(?:^|\s)(?:\/\/+|\{?\/\*+|<!--)(?<words>.*?)(?:\*+\/\s*\}?|-->)?$|^[#*] (?<line>.*)$/;
 
 const PARTS =
-  "code|file|content|components?|routes?|functions?|methods?|imports?|exports?|styles?|css|logic|implementation|handlers?|jsx|markup|pages?|sections?|endpoints?|definitions?|items|data|props|state|app|class";
-const SAME = "unchanged|(?:the )?same|as (?:is|before|above|they were|it was)|omitted|untouched|go(?:es)? here";
+  "(?:code|file|content|component|route|function|method|import|export|style|css|logic|implementation|handler|jsx|markup|page|section|endpoint|definition|item|data|prop|state|app|class)(?:e?s)?";
+const LEFT_OVER =
+  "(?:keep |all )?(?:the |your )?(?:rest|remainder|remaining|other|existing|previous|original|everything else)";
+const SAME =
+  "(?:unchanged|(?:the )?same(?: as before)?|as (?:is|before|above|they were|it was)|omitted|truncated|untouched|not shown|go(?:es)? here)";
 
 /** Each is the whole of a comment that stands in for code, once its dots and brackets are gone. */
 const STAND_INS = [
-  `(?:keep |all )?(?:the |your )?(?:rest|remainder)(?: of(?: [\\w.'-]+){1,5})?`,
-  `(?:keep |all )?(?:the |your )?(?:rest|remainder|remaining|other|existing|previous|original|everything else)\\b.*\\b(?:${SAME})(?: for brevity| here| below)?`,
+  `${LEFT_OVER}\\b.*\\b${SAME}(?: for brevity| here| below)?`,
+  `${LEFT_OVER} of (?:[\\w.'-]+ ){0,3}(?:${PARTS}|\\S+\\.\\w+)(?: here)?`,
+  `${LEFT_OVER} (?:\\w+ )?${PARTS} here`,
   `(?:keep |all )?(?:the |your )?(?:existing|unchanged|previous) (?:\\w+ )?(?:code|content|implementation)\\b.*`,
-  `keep (?:the |all )?(?:existing|other|remaining) (?:\\w+ )?(?:${PARTS})\\b.*`,
-  `(?:(?:\\w+ ){0,2}(?:${PARTS}) )?(?:(?:is|are|remains?|stays?) )?(?:unchanged|(?:the )?same as before|(?:omitted|truncated)(?: for brevity)?)`,
+  `keep (?:the |all )?(?:existing|other|remaining) (?:\\w+ )?${PARTS}\\b.*`,
+  `(?:(?:\\w+ ){0,2}${PARTS} (?:[\\d–-]+ )?)?(?:(?:is|are|remains?|stays?) )?(?:unchanged|(?:the )?same as before|(?:omitted|truncated)(?: for brevity)?)`,
   "no (?:other )?changes(?: (?:needed|below|above|here))*",
 ].map((pattern) => new RegExp(`^${pattern}$`, "i"));
 
-/** With an ellipsis, much less is needed. */
-const AFTER_ELLIPSIS = new RegExp(`^$|\\b(?:rest|remaining|other|existing|previous|more|etc|${SAME})\\b`, "i");
+/** Beside an ellipsis, much less is needed. */
+const WITH_ELLIPSIS = new RegExp(`^$|^(?:${LEFT_OVER}|(?:and )?more ${PARTS}|etc)\\b|\\b${SAME}$`, "i");
 
 /** The new line, if any, that stands where code of `old` used to be: `// … rest unchanged`. */
 export function findElision(old: string, text: string): string | undefined {
@@ -30,12 +35,13 @@ function linesOf(text: string): Set<string> {
 }
 
 function standsInForCode(line: string): boolean {
-  const comment = line.length <= MAX_COMMENT_CHARS ? COMMENT.exec(line)?.groups?.words?.trim() : undefined;
-  if (comment === undefined) return false;
+  const found = COMMENT.exec(line.slice(-MAX_COMMENT_CHARS))?.groups;
+  const comment = (found?.words ?? found?.line)?.trim();
+  if (!comment) return false;
   const words = comment
     .replace(/\.{2,}|[…()[\]]|[.:]$/g, " ")
     .replace(/\s+/g, " ")
     .trim();
-  const opensWithEllipsis = /^[([]?(\.{3}|…)/.test(comment);
-  return (opensWithEllipsis && AFTER_ELLIPSIS.test(words)) || STAND_INS.some((pattern) => pattern.test(words));
+  const hasEllipsis = /^[([]?(\.{3}|…)|(\.{3}|…)[)\]]?$/.test(comment);
+  return (hasEllipsis && WITH_ELLIPSIS.test(words)) || STAND_INS.some((pattern) => pattern.test(words));
 }

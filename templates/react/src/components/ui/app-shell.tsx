@@ -71,20 +71,22 @@ export function AppShell({
       )}
       <div className="flex min-w-0 flex-1 flex-col">
         <header className={cn("sticky top-0 z-30 border-b print:hidden", surface, sidebar && "lg:hidden")}>
-          <div className={cn(column, "flex h-16 items-center gap-2 lg:gap-8")}>
+          <div className={cn(column, "flex h-16 items-center gap-2 min-[54rem]:gap-6 lg:gap-8")}>
             {nav.length > 0 && (
               <Button
                 variant="ghost"
                 size="icon"
                 aria-label="Open menu"
-                className="-ml-2 lg:hidden"
+                className={cn("-ml-2", sidebar ? "lg:hidden" : "min-[54rem]:hidden")}
                 onClick={() => setMenuOpen(true)}
               >
                 <MenuIcon className="size-5" />
               </Button>
             )}
             {home}
-            {!sidebar && nav.length > 0 && <Nav items={nav} className="flex-1 overflow-x-auto p-1 max-lg:hidden" />}
+            {!sidebar && nav.length > 0 && (
+              <Nav items={nav} className="flex-1 overflow-x-auto p-1 max-[54rem]:hidden" />
+            )}
             <div className="ml-auto flex shrink-0 items-center gap-2">{actions}</div>
           </div>
         </header>
