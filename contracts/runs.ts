@@ -32,6 +32,8 @@ export const Run = z.object({
   /** Set when the files come from an example made earlier, with no model call. */
   example: z.string().nullable(),
   status: RunStatus,
+  /** While it is queued: its place in line, from 1. */
+  queuePosition: z.number().int().nullable(),
   summary: z.string().nullable(),
   changedFiles: z.array(z.string()),
   checks: z.array(CheckResult),
@@ -48,3 +50,9 @@ export const Run = z.object({
   finishedAt: z.iso.datetime().nullable(),
 });
 export type Run = z.infer<typeof Run>;
+
+/** How many runs a project opens with. */
+export const RUNS_PER_PAGE = 20;
+
+export const RunList = z.object({ runs: z.array(Run), hasEarlier: z.boolean() });
+export type RunList = z.infer<typeof RunList>;

@@ -3,7 +3,9 @@ import type { Browser } from "../adapters/browser/browser.ts";
 import type { Outbox } from "../adapters/engine/engine.ts";
 import type { Db } from "../db/database.ts";
 import type { Gateway } from "./gateway/gateway.ts";
-import type { RunSignals } from "./runs/signals.ts";
+import type { Signals } from "./signals.ts";
+import type { Room } from "./storage/room.ts";
+import type { Turns } from "./turns.ts";
 import type { Workspaces } from "./workspaces/workspaces.ts";
 
 /** The running parts that features work with. The composition root makes one. */
@@ -13,6 +15,13 @@ export interface Forge {
   gateway: Gateway;
   workspaces: Workspaces;
   browser: Browser;
-  signals: RunSignals;
+  signals: Signals;
+  room: Room;
   log: Logger;
+  /** How many runs may be under way at once, over all processes. */
+  maxRuns: number;
+  /** A round of checks keeps a couple of cores busy. Too many at once would only time each other out. */
+  checkTurns: Turns;
+  /** Names this version's pipeline on this engine. Only runs that began under the same key can be replayed. */
+  replayKey: string;
 }

@@ -8,7 +8,7 @@ import { untilCancelled } from "../features/runs/cancel.ts";
 import { commitRun, type Verdict } from "../features/runs/commit.ts";
 import type { RunRef } from "../features/runs/events.ts";
 import { claimProject } from "../features/runs/lease.ts";
-import { RUN_REQUESTED } from "../features/runs/requests.ts";
+import { RUN_REQUESTED } from "../features/runs/queue.ts";
 import { draftChanged } from "../features/runs/tasks.ts";
 import type { TaskRequest, TaskResult } from "./task.ts";
 

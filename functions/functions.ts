@@ -1,9 +1,15 @@
-import { type ClientOptions, Inngest, type InngestFunction } from "inngest";
+import { type ClientOptions, Inngest, type InngestFunction, type Middleware } from "inngest";
 import { GatewayMiddleware } from "../agents/middleware.ts";
 import type { Forge } from "../features/forge.ts";
 import { buildFunction } from "./build.ts";
 import { nameFunction } from "./name.ts";
 import { taskFunction } from "./task.ts";
+
+/**
+ * Raise this with any change to the steps that a run takes, their ids, or what they return. Runs that are under way
+ * at the upgrade then carry on from their files instead of being replayed against steps that mean something else.
+ */
+export const PIPELINE_VERSION = 1;
 
 export interface ForgeApp {
   client: Inngest.Any;
@@ -11,8 +17,12 @@ export interface ForgeApp {
 }
 
 /** Forge's Inngest functions, on whichever engine `options` point to. */
-export function createFunctions(forge: Forge, options: Partial<ClientOptions>): ForgeApp {
-  const client: Inngest.Any = new Inngest({ ...options, id: "forge", middleware: [GatewayMiddleware] });
+export function createFunctions(
+  forge: Forge,
+  options: Partial<ClientOptions>,
+  middleware: Middleware.Class[] = [],
+): ForgeApp {
+  const client: Inngest.Any = new Inngest({ ...options, id: "forge", middleware: [GatewayMiddleware, ...middleware] });
   const task = taskFunction(client, forge);
   return { client, functions: [buildFunction(client, forge, task), task, nameFunction(client, forge)] };
 }

@@ -1,5 +1,6 @@
 import type { Inngest, InngestFunction } from "inngest";
 import { failureOf, runStep, type Step } from "../agents/steps.ts";
+import { hasCode } from "../contracts/errors.ts";
 import type { Forge } from "../features/forge.ts";
 import { nameProject } from "../features/roles/namer.ts";
 import type { RunRef } from "../features/runs/events.ts";
@@ -14,6 +15,8 @@ export function nameFunction(inngest: Inngest.Any, forge: Forge): InngestFunctio
     try {
       await runStep(step, "name", () => nameProject(forge, run));
     } catch (error) {
+      // Its project was deleted.
+      if (hasCode(error, "not_found")) return;
       const message = `Naming was skipped, so the project is named after its prompt. ${failureOf(error).message}`;
       await runStep(step, "warn", () => warn(forge.db, run, "namer", message));
     }

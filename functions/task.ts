@@ -1,7 +1,7 @@
-import type { Inngest, InngestFunction } from "inngest";
+import { type Inngest, type InngestFunction, StepError } from "inngest";
 import { runNetwork } from "../agents/network.ts";
 import { failureOf, runStep, type Step } from "../agents/steps.ts";
-import type { Failure } from "../contracts/errors.ts";
+import { type Failure, ForgeError } from "../contracts/errors.ts";
 import type { Forge } from "../features/forge.ts";
 import { getProject } from "../features/projects/projects.ts";
 import { CODER, systemPrompt } from "../features/roles/roles.ts";
@@ -28,6 +28,8 @@ export function taskFunction(inngest: Inngest.Any, forge: Forge): InngestFunctio
       await work(forge, step as Step, event.data as TaskRequest);
       return { error: null };
     } catch (error) {
+      // Anything else happened between steps, such as a lost database connection, and the engine tries again.
+      if (!(error instanceof ForgeError || error instanceof StepError)) throw error;
       return { error: failureOf(error) };
     }
   });

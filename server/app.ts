@@ -27,8 +27,16 @@ const HEADERS = secureHeaders({
   },
 });
 
-export function createApp(forge: Forge, { token, host }: { token: string; host: string | undefined }): Hono<ApiEnv> {
+export interface AppOptions {
+  token: string;
+  host: string | undefined;
+  serveEngine: ((request: Request) => Promise<Response>) | undefined;
+}
+
+export function createApp(forge: Forge, { token, host, serveEngine }: AppOptions): Hono<ApiEnv> {
   const app = new Hono<ApiEnv>();
+  // The engine reaches Forge by a name of its own, and proves itself by signature instead.
+  if (serveEngine) app.all("/api/inngest", (c) => serveEngine(c.req.raw));
   app.use(HEADERS, ownOriginOnly(host));
   app.get(
     "/api/health",

@@ -11,6 +11,16 @@ const MODEL_KEYS = ["OPENAI_API_KEY", "ANTHROPIC_API_KEY", "GEMINI_API_KEY", "OP
 
 const PORT_RULE = "must be a number from 0 to 65535";
 
+function count(fallback: number): z.ZodType<number, string | undefined> {
+  return z
+    .string()
+    .regex(/^[1-9]\d{0,5}$/, "must be a whole number, 1 or more")
+    .transform(Number)
+    .default(fallback);
+}
+
+const HttpUrl = z.url({ protocol: /^https?$/, error: "must be a URL that starts with http:// or https://" });
+
 const Settings = z.object({
   PORT: z.string().regex(/^\d+$/, PORT_RULE).transform(Number).pipe(z.number().max(65535, PORT_RULE)).default(3000),
   HOST: z.string().optional(),
@@ -29,13 +39,26 @@ const Settings = z.object({
     .regex(/^postgres(ql)?:\/\//, "must start with postgres://")
     .optional(),
   OPENAI_API_KEY: z.string().optional(),
-  OPENAI_BASE_URL: z
-    .url({ protocol: /^https?$/, error: "must be a URL that starts with http:// or https://" })
+  OPENAI_BASE_URL: HttpUrl.optional(),
+  FORGE_MASTER_KEY: z
+    .string()
+    .regex(/^[0-9a-f]{64}$/i, "must be 64 hexadecimal digits, as `openssl rand -hex 32` prints")
     .optional(),
+  FORGE_MAX_RUNS: count(8),
+  FORGE_MAX_SANDBOXES: count(8),
+  FORGE_IDLE_SECONDS: count(600),
+  FORGE_SANDBOX_DISK_MB: count(4096),
+  E2B_API_KEY: z.string().optional(),
+  E2B_DOMAIN: z.string().optional(),
+  E2B_API_URL: HttpUrl.optional(),
+  E2B_SANDBOX_URL: HttpUrl.optional(),
+  FORGE_E2B_TEMPLATE: z.string().optional(),
 });
 
 export interface Config extends z.output<typeof Settings> {
   home: string;
+  /** The INNGEST_* settings, under the SDK's own names. */
+  inngest: Record<string, string>;
   /** The process's own environment, for finding programs and npm's settings. */
   environment: NodeJS.ProcessEnv;
 }
@@ -49,13 +72,15 @@ export function loadConfig(environment: NodeJS.ProcessEnv = process.env, cwd: st
   const given = { ...Object.fromEntries(local), ...withValues(environment) };
   const home = folder(given.FORGE_HOME ?? "~/.forge", cwd);
 
-  const settings = Settings.safeParse({ ...readEnvFile(join(home, ".env")), ...given });
+  const values = { ...readEnvFile(join(home, ".env")), ...given };
+  const settings = Settings.safeParse(values);
   if (!settings.success) {
     const problems = settings.error.issues.map(({ path, message }) => `${path.join(".")} ${message}.`);
     throw new ForgeError("invalid_config", problems.join(" "));
   }
   const { FORGE_CACHE } = settings.data;
-  return { ...settings.data, FORGE_CACHE: FORGE_CACHE && folder(FORGE_CACHE, cwd), home, environment };
+  const inngest = Object.fromEntries(Object.entries(values).filter(([name]) => name.startsWith("INNGEST_")));
+  return { ...settings.data, FORGE_CACHE: FORGE_CACHE && folder(FORGE_CACHE, cwd), home, inngest, environment };
 }
 
 /** No shell has expanded a `~` that comes from a file. */

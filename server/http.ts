@@ -1,9 +1,10 @@
-import type { MiddlewareHandler } from "hono";
+import type { Context, MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { describeRoute, resolver } from "hono-openapi";
-import type { z } from "zod";
+import { describeRoute, resolver, validator } from "hono-openapi";
+import { z } from "zod";
 import { FailureBody, ForgeError } from "../contracts/errors.ts";
 import type { Forge } from "../features/forge.ts";
+import type { Caller } from "../features/runs/requests.ts";
 
 export type ApiEnv = { Variables: { forge: Forge; ownerId: string } };
 
@@ -49,3 +50,18 @@ export const smallBody: MiddlewareHandler = limitedTo(
   MAX_JSON_BYTES,
   () => new ForgeError("too_large", "The request is too large: it can be at most 1 MB. Shorten the prompt."),
 );
+
+const IdempotencyKey = z
+  .string()
+  .regex(/^[\x20-\x7e]{1,255}$/, "An Idempotency-Key is 1 to 255 printable ASCII characters.");
+
+export const idempotent: MiddlewareHandler = validator(
+  "header",
+  z.object({ "idempotency-key": IdempotencyKey.optional() }),
+  refuseInvalid,
+);
+
+/** For a route that is `idempotent`. */
+export function callerOf(c: Context<ApiEnv>): Caller {
+  return { ownerId: c.var.ownerId, idempotencyKey: c.req.header("idempotency-key") };
+}

@@ -5,7 +5,7 @@ import type { Forge } from "../features/forge.ts";
 import { findByPreviewKey } from "../features/projects/projects.ts";
 import { noticePage } from "./notice.ts";
 
-// The preview gateway: it passes HTTP and WebSocket traffic to a project's dev server, waking it first if need be.
+// The preview gateway: it passes HTTP and WebSocket traffic to a project's dev server. A request wakes it.
 
 async function connect({ db, workspaces }: Forge, previewKey: string): Promise<Duplex> {
   const project = await findByPreviewKey(db, previewKey);
@@ -46,7 +46,8 @@ export async function forwardUpgrade(
   client: Duplex,
   head: Buffer,
 ): Promise<void> {
-  const upstream = await connect(forge, previewKey).catch(() => null);
+  const project = await findByPreviewKey(forge.db, previewKey).catch(() => undefined);
+  const upstream = project && forge.workspaces.watch(project.id);
   if (!upstream) return void client.end("HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\n\r\n");
   const headers = incoming.rawHeaders.map((text, index) => (index % 2 === 0 ? `${text}: ` : `${text}\r\n`)).join("");
   upstream.write(`${incoming.method} ${incoming.url} HTTP/1.1\r\n${headers}\r\n`, "latin1");

@@ -1,22 +1,27 @@
-import { join } from "node:path";
+import { availableParallelism } from "node:os";
 import { getRequestListener } from "@hono/node-server";
+import type { Middleware } from "inngest";
 import { destination, pino } from "pino";
-import { createEmbeddedEngine } from "../adapters/engine/embedded.ts";
 import { openDatabase } from "../db/open.ts";
 import type { Forge } from "../features/forge.ts";
 import { Gateway } from "../features/gateway/gateway.ts";
 import { ensureOwner } from "../features/projects/owner.ts";
-import { RunSignals } from "../features/runs/signals.ts";
+import { carryOverRuns } from "../features/runs/carry-over.ts";
+import { Signals } from "../features/signals.ts";
 import { DEFAULT_STACK } from "../features/stacks/stacks.ts";
+import { roomIn } from "../features/storage/room.ts";
+import { Turns } from "../features/turns.ts";
 import { Workspaces } from "../features/workspaces/workspaces.ts";
-import { createFunctions } from "../functions/functions.ts";
+import { createFunctions, PIPELINE_VERSION } from "../functions/functions.ts";
 import { createApp } from "./app.ts";
 import type { Config } from "./config.ts";
+import { configuredEngine } from "./engine.ts";
 import { type Address, publishAddress, storedSecret } from "./home.ts";
 import { type Handlers, listen } from "./listen.ts";
-import { machineBrowser, machineSandboxes } from "./machine.ts";
+import { machineBrowser } from "./machine.ts";
 import { previewKeyOf } from "./origins.ts";
 import { forwardRequest, forwardUpgrade } from "./preview.ts";
+import { configuredSandboxes } from "./sandboxes.ts";
 
 const STANDARD_ERROR = 2;
 
@@ -29,6 +34,8 @@ export interface RunningForge extends Address {
 export interface StartOptions {
   /** Off, every step replays its function from the top, as a real Inngest server may. */
   checkpointing?: boolean;
+  /** Runs around every function and step. */
+  middleware?: Middleware.Class[];
 }
 
 /** The composition root: makes every part, and takes them down again in reverse. */
@@ -47,57 +54,61 @@ export async function startForge(config: Config, options: StartOptions = {}): Pr
 
 async function assemble(
   config: Config,
-  { checkpointing }: StartOptions,
+  { checkpointing, middleware }: StartOptions,
   onStop: (step: () => unknown) => void,
 ): Promise<Omit<RunningForge, "stop">> {
   const { home } = config;
   const log = pino({ level: config.FORGE_LOG, base: null }, destination({ dest: STANDARD_ERROR, sync: true }));
-  const [database, sandboxes] = await Promise.all([
-    openDatabase({ directory: home, url: config.DATABASE_URL }),
-    machineSandboxes(config),
-  ]);
+  const source = await configuredSandboxes(config, log);
+  const database = await openDatabase({ directory: home, url: config.DATABASE_URL });
   onStop(() => database.close());
-  onStop(() => sandboxes.close());
   const browser = machineBrowser(config);
   onStop(() => browser.close());
 
   const { db } = database;
   await ensureOwner(db);
   const token = config.FORGE_TOKEN ?? (await storedSecret(home, "token"));
-  const masterKey = Buffer.from(await storedSecret(home, "master.key"), "hex");
+  const masterKey = Buffer.from(config.FORGE_MASTER_KEY ?? (await storedSecret(home, "master.key")), "hex");
   const environment = { apiKey: config.OPENAI_API_KEY, baseUrl: config.OPENAI_BASE_URL, model: config.FORGE_MODEL };
-  const engine = createEmbeddedEngine({ database, log, checkpointing });
+  const engine = await configuredEngine(config, { database, log, checkpointing });
+  const signals = await Signals.listen(database);
+  const limits = { maxSandboxes: config.FORGE_MAX_SANDBOXES, idleMs: config.FORGE_IDLE_SECONDS * 1000 };
   const forge: Forge = {
     db,
     log,
     browser,
+    signals,
     outbox: engine,
-    signals: await RunSignals.listen(database),
     gateway: new Gateway({ db, masterKey, environment }),
-    workspaces: new Workspaces({ db, sandboxes, log, cacheDirectory: config.FORGE_CACHE ?? join(home, "cache") }),
+    workspaces: new Workspaces({ db, source, signals, log, ...limits }),
+    room: roomIn(home),
+    maxRuns: config.FORGE_MAX_RUNS,
+    checkTurns: new Turns(Math.max(2, Math.floor(availableParallelism() / 2))),
+    replayKey: `${PIPELINE_VERSION}/${engine.kind}`,
   };
-  onStop(() => forge.signals.close());
+  onStop(() => forge.workspaces.close());
+  onStop(() => signals.close());
 
-  const listener = await listen(config.HOST, config.PORT, handlers(forge, token, config.HOST));
+  const app = createApp(forge, { token, host: config.HOST, serveEngine: engine.serve });
+  const listener = await listen(config.HOST, config.PORT, handlers(forge, app.fetch));
   onStop(() => listener.close());
-  const { client, functions } = createFunctions(forge, engine.clientOptions);
-  await engine.start(client, functions);
+  const { client, functions } = createFunctions(forge, engine.clientOptions, middleware);
+  await carryOverRuns(forge);
   onStop(() => engine.stop());
+  await engine.start(client, functions);
   const address = { url: listener.url, token };
   await publishAddress(home, address);
   onStop(() => publishAddress(home, null));
 
-  const prepared = Promise.all([sandboxes.probe(), forge.workspaces.prepare(DEFAULT_STACK), browser.start()]).then(
-    () => {},
-  );
+  const prepared = Promise.all([source.prepare(DEFAULT_STACK), browser.start()]).then(() => {});
   // A run that needs a missing part fails with the same error.
   prepared.catch(() => {});
   return { ...address, prepared };
 }
 
 /** A request's host name decides whether it is for a preview or for Forge itself. */
-function handlers(forge: Forge, token: string, host: string | undefined): Handlers {
-  const app = getRequestListener(createApp(forge, { token, host }).fetch, { overrideGlobalObjects: false });
+function handlers(forge: Forge, answer: (request: Request) => Response | Promise<Response>): Handlers {
+  const app = getRequestListener(answer, { overrideGlobalObjects: false });
   return {
     request(incoming, response): void {
       const previewKey = previewKeyOf(incoming.headers.host);

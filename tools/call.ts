@@ -70,6 +70,7 @@ export async function callTool(forge: Forge, { run, role, key, call, known, sign
       changes: written.changes,
     });
   });
+  // A command may have changed packages or files in ways that were not saved, which no announcement tells of.
   if (outcome.edits) forge.workspaces.wake(run.projectId);
 }
 

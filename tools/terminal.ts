@@ -16,6 +16,7 @@ const WHY_STOPPED: Record<NonNullable<ExecResult["stopped"]>, string> = {
   memory: "it used more memory than the sandbox allows",
   processes: "it started more processes than the sandbox allows",
   output: "it printed more than the sandbox allows",
+  disk: "it wrote more to disk than the sandbox allows",
   aborted: "the run was stopped",
 };
 

@@ -68,7 +68,8 @@ export const api = {
     `${project.$url(byId(id))}/files/${path.split("/").map(encodeURIComponent).join("/")}`,
   file: async (id: string, path: string): Promise<Blob> => (await fetchOrThrow(api.fileUrl(id, path))).blob(),
 
-  runs: async (projectId: string): Promise<Run[]> => (await json(project.runs.$get(byId(projectId)))).runs,
+  runs: async (projectId: string): Promise<Run[]> =>
+    (await json(project.runs.$get({ ...byId(projectId), query: {} }))).runs,
   sendMessage: async (projectId: string, prompt: string): Promise<Run> =>
     (await json(project.messages.$post({ ...byId(projectId), json: { prompt } }))).run,
   cancelRun: (id: string): Promise<Run> => json(run.cancel.$post(byId(id))),

@@ -40,6 +40,8 @@ export interface Sandbox {
   /** Lists the project. Links are reported and never followed. */
   scan(options: ScanOptions): Promise<ScanEntry[]>;
 
+  /** Pauses it with its files, and resolves to a name by which any process can take it up. `stop` then does nothing. */
+  park?(): Promise<string>;
   stop(): Promise<void>;
 }
 
@@ -59,7 +61,7 @@ export interface ExecResult {
   /** Standard output and error, interleaved, with no colour codes. */
   output: string;
   /** Why Forge ended the command, if it did. */
-  stopped: "time" | "memory" | "processes" | "output" | "aborted" | null;
+  stopped: "time" | "memory" | "processes" | "output" | "disk" | "aborted" | null;
 }
 
 export interface Service {

@@ -80,6 +80,7 @@ CREATE TABLE "projects" (
 	"head_works" boolean DEFAULT false NOT NULL,
 	"active_run_id" text,
 	"draft_revision_id" text,
+	"parked_sandbox" text,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	"updated_at" timestamp with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "projects_previewKey_unique" UNIQUE("preview_key")
@@ -115,9 +116,12 @@ CREATE TABLE "runs" (
 	"position" bigint GENERATED ALWAYS AS IDENTITY (sequence name "runs_position_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
 	"prompt" text NOT NULL,
 	"example" text,
+	"idempotency_key" text,
+	"request_hash" text NOT NULL,
 	"status" text DEFAULT 'queued' NOT NULL,
 	"attempt" integer DEFAULT 1 NOT NULL,
 	"execution_id" text,
+	"replay_key" text DEFAULT '' NOT NULL,
 	"last_seq" integer DEFAULT 0 NOT NULL,
 	"cancel_requested" boolean DEFAULT false NOT NULL,
 	"result_revision_id" text,
@@ -130,7 +134,8 @@ CREATE TABLE "runs" (
 	"error" json,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	"started_at" timestamp with time zone,
-	"finished_at" timestamp with time zone
+	"finished_at" timestamp with time zone,
+	CONSTRAINT "runs_ownerId_idempotencyKey_unique" UNIQUE("owner_id","idempotency_key")
 );
 --> statement-breakpoint
 CREATE TABLE "tool_results" (
@@ -177,4 +182,5 @@ ALTER TABLE "tool_results" ADD CONSTRAINT "tool_results_run_id_runs_id_fk" FOREI
 ALTER TABLE "provider_keys" ADD CONSTRAINT "provider_keys_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "projects_owner_id_updated_at_index" ON "projects" USING btree ("owner_id","updated_at");--> statement-breakpoint
 CREATE INDEX "revisions_project_id_created_at_index" ON "revisions" USING btree ("project_id","created_at");--> statement-breakpoint
-CREATE INDEX "runs_project_id_position_index" ON "runs" USING btree ("project_id","position");
+CREATE INDEX "runs_project_id_position_index" ON "runs" USING btree ("project_id","position");--> statement-breakpoint
+CREATE INDEX "runs_status_index" ON "runs" USING btree ("status");

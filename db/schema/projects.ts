@@ -25,6 +25,8 @@ export const projects = pgTable(
     /** The lease: the one run that may write, and the draft it writes to. Both are null between runs. */
     activeRunId: text(),
     draftRevisionId: text(),
+    /** A paused sandbox that nobody is using, where the provider keeps such things. */
+    parkedSandbox: text(),
     createdAt: timestamp({ withTimezone: true }).notNull().defaultNow(),
     updatedAt: timestamp({ withTimezone: true }).notNull().defaultNow(),
   },

@@ -28,11 +28,16 @@ export const runs = pgTable(
     position: bigint({ mode: "number" }).generatedAlwaysAsIdentity(),
     prompt: freeText().notNull(),
     example: text(),
+    idempotencyKey: text(),
+    /** Tells a repeat of the request from another one under the same key. */
+    requestHash: text().notNull(),
     status: text().$type<RunStatus>().notNull().default("queued"),
     /** Goes up each time the run is resumed. */
     attempt: integer().notNull().default(1),
     /** The Inngest function run that holds this attempt. */
     executionId: text(),
+    /** The pipeline version and engine that this attempt's steps were stored by. */
+    replayKey: text().notNull().default(""),
     /** The number of the last event in the run's log. */
     lastSeq: integer().notNull().default(0),
     cancelRequested: boolean().notNull().default(false),
@@ -52,7 +57,11 @@ export const runs = pgTable(
     startedAt: timestamp({ withTimezone: true }),
     finishedAt: timestamp({ withTimezone: true }),
   },
-  (table) => [index().on(table.projectId, table.position)],
+  (table) => [
+    index().on(table.projectId, table.position),
+    index().on(table.status),
+    unique().on(table.ownerId, table.idempotencyKey),
+  ],
 );
 export type RunRow = typeof runs.$inferSelect;
 

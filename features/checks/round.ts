@@ -36,13 +36,15 @@ export async function checkDraft(forge: Forge, run: RunRef, round: number, signa
     }
     await workspace.removeGenerated();
     const context = { ...workspace.checkContext(), signal };
-    const checks = CheckName.options.map(async (name) =>
-      report(await timed(name, () => check(forge, workspace, name, context))),
-    );
-    // The workspace is ours until the last check has let go of it, even if another has thrown.
-    await Promise.allSettled(checks);
-    await noteUncheckedEdits(db, run, context.tree);
-    return Promise.all(checks);
+    return forge.checkTurns.take(signal, async () => {
+      const checks = CheckName.options.map(async (name) =>
+        report(await timed(name, () => check(forge, workspace, name, context))),
+      );
+      // The workspace is ours until the last check has let go of it, even if another has thrown.
+      await Promise.allSettled(checks);
+      await noteUncheckedEdits(db, run, context.tree);
+      return Promise.all(checks);
+    });
   });
 
   const findings = outcomes.flatMap((outcome) => outcome.findings);

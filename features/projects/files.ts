@@ -38,14 +38,14 @@ export async function getFile(db: Db, ownerId: string, projectId: string, path: 
 }
 
 export async function putFile(
-  { db, workspaces }: Forge,
+  { db, room }: Forge,
   ownerId: string,
   projectId: string,
   edit: Edit & { content: Buffer },
 ): Promise<FileInfo> {
   const project = await getProject(db, ownerId, projectId);
+  await room.require();
   const { revision } = await db.transaction((tx) => writeByHand(tx, project.id, edit));
-  workspaces.refreshIfAwake(project.id);
   const path = projectPath(edit.path);
   return { path, ...(revision.tree.get(path) as TreeFile) };
 }

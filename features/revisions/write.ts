@@ -3,7 +3,9 @@ import { ForgeError } from "../../contracts/errors.ts";
 import type { FileChange } from "../../contracts/events.ts";
 import type { Db } from "../../db/database.ts";
 import { type ProjectRow, projects } from "../../db/schema/projects.ts";
+import { runs } from "../../db/schema/runs.ts";
 import { newId } from "../ids.ts";
+import { announce } from "../signals.ts";
 import { type ProjectRef, saveBlobs } from "./blobs.ts";
 import { applyEdits, type Edit, type Refusal } from "./edits.ts";
 import { projectPath } from "./paths.ts";
@@ -38,6 +40,7 @@ export async function updateProject(tx: Db, projectId: string, values: Partial<P
     .update(projects)
     .set({ ...values, updatedAt: new Date() })
     .where(eq(projects.id, projectId));
+  if ("headRevisionId" in values || "draftRevisionId" in values) await announce(tx, projectId, "files");
 }
 
 /** Stores a project's first revision, under the id that the project's row already names. */
@@ -48,19 +51,20 @@ export async function writeFirstRevision(tx: Db, project: ProjectRow, edits: Edi
   await saveRevision(tx, project, { id: project.firstRevisionId, parent: null, tree, author: "template", runId: null });
 }
 
-/** Writes to a run's draft. A run that no longer holds the project writes nothing. */
+/** Writes to a run's draft. An attempt that no longer holds the project writes nothing. */
 export async function writeDraft(
   tx: Db,
-  run: { id: string; projectId: string },
+  run: { id: string; projectId: string; attempt: number },
   author: "agent" | "forge",
   edits: Edit[],
 ): Promise<Written> {
   const project = await lockProject(tx, run.projectId);
-  if (project.activeRunId !== run.id || !project.draftRevisionId) {
+  const [holder] = await tx.select({ attempt: runs.attempt }).from(runs).where(eq(runs.id, run.id));
+  if (project.activeRunId !== run.id || holder?.attempt !== run.attempt || !project.draftRevisionId) {
     throw new ForgeError("cancelled", "This run has ended.");
   }
   const written = await revise(tx, project, project.draftRevisionId, edits, { author, runId: run.id });
-  await updateProject(tx, project.id, { draftRevisionId: written.revision.id });
+  if (written.changes.length > 0) await updateProject(tx, project.id, { draftRevisionId: written.revision.id });
   return written;
 }
 
@@ -93,9 +97,13 @@ export async function writeByHand(tx: Db, projectId: string, edit: Edit): Promis
 /** Writes what Forge's own upkeep produced, such as a lockfile, to whichever revision the project is showing. */
 export async function writeUpkeep(tx: Db, projectId: string, edits: Edit[]): Promise<Written> {
   const project = await lockProject(tx, projectId);
-  if (project.activeRunId) return writeDraft(tx, { id: project.activeRunId, projectId }, "forge", edits);
-  const written = await revise(tx, project, project.headRevisionId, edits, { author: "forge", runId: null });
-  await updateProject(tx, project.id, { headRevisionId: written.revision.id });
+  const written = await revise(tx, project, workingRevisionId(project), edits, {
+    author: "forge",
+    runId: project.activeRunId,
+  });
+  await updateProject(tx, project.id, {
+    [project.draftRevisionId ? "draftRevisionId" : "headRevisionId"]: written.revision.id,
+  });
   return written;
 }
 

@@ -1,26 +1,29 @@
-import { sql } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { ForgeError } from "../../contracts/errors.ts";
 import type { Run } from "../../contracts/runs.ts";
+import { runs } from "../../db/schema/runs.ts";
 import type { Forge } from "../forge.ts";
-import { lockProject } from "../revisions/write.ts";
+import { announce } from "../signals.ts";
 import type { RunRef } from "./events.ts";
 import { endRun } from "./lease.ts";
+import { lockQueue } from "./queue.ts";
 import { getRun, getRunRow, updateRun } from "./runs.ts";
-import { announcement } from "./signals.ts";
+
+/** How often a step looks for itself, in case the signal was lost with a connection. */
+const POLL_MS = 2000;
 
 function cancelled(): ForgeError {
   return new ForgeError("cancelled", "You stopped this run. Its work so far is kept.");
 }
 
 /** A queued run ends at once. A running one ends when its step hears of it. One that is over stays as it is. */
-export async function cancelRun(forge: Forge, ownerId: string, runId: string): Promise<Run> {
-  const { projectId } = await getRunRow(forge.db, ownerId, runId);
+export function cancelRun(forge: Forge, ownerId: string, runId: string): Promise<Run> {
   return forge.db.transaction(async (tx) => {
-    await lockProject(tx, projectId);
+    await lockQueue(tx);
     const run = await getRunRow(tx, ownerId, runId);
     if (run.status === "running") {
       await updateRun(tx, run.id, { cancelRequested: true });
-      await tx.execute(sql`select ${announcement(run.id, "cancel")}`);
+      await announce(tx, run.id, "stop");
     } else if (run.status === "queued" || run.status === "waiting") {
       await endRun(forge, tx, run, { status: "cancelled", error: cancelled().failure });
     }
@@ -28,24 +31,35 @@ export async function cancelRun(forge: Forge, ownerId: string, runId: string): P
   });
 }
 
-/** Does a step's work under a signal that aborts when the run is cancelled or Forge shuts down. */
+/** Does a step's work under a signal that aborts when this attempt at the run is no longer wanted, or Forge shuts down. */
 export async function untilCancelled<T>(
-  { db, signals }: Forge,
+  { db, signals, room }: Forge,
   run: RunRef,
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
   const controller = new AbortController();
-  const abort = (): void =>
-    controller.abort(signals.closing.aborted ? new Error("Forge is shutting down.") : cancelled());
-  const stopListening = signals.on(run.id, "cancel", abort);
+  const look = async (): Promise<void> => {
+    // Not a verdict on the run, which goes on at the next start.
+    if (signals.closing.aborted) return controller.abort(new Error("Forge is shutting down."));
+    const [row] = await db
+      .select({ attempt: runs.attempt, stop: runs.cancelRequested })
+      .from(runs)
+      .where(eq(runs.id, run.id));
+    if (row?.attempt !== run.attempt || row.stop) controller.abort(cancelled());
+  };
+  const lookAgain = (): void => void look().catch(() => {});
+  const stopListening = signals.on(run.id, "stop", lookAgain);
+  const poll = setInterval(lookAgain, POLL_MS);
   try {
-    if (signals.closing.aborted || (await getRunRow(db, run.ownerId, run.id)).cancelRequested) abort();
+    await look();
     controller.signal.throwIfAborted();
+    await room.require();
     return await work(controller.signal);
   } catch (error) {
     controller.signal.throwIfAborted();
     throw error;
   } finally {
+    clearInterval(poll);
     stopListening();
   }
 }

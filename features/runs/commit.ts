@@ -1,11 +1,14 @@
+import { and, eq } from "drizzle-orm";
 import type { Failure } from "../../contracts/errors.ts";
+import { runs } from "../../db/schema/runs.ts";
 import type { Forge } from "../forge.ts";
 import { loadRevision } from "../revisions/revision.ts";
 import { diffTrees } from "../revisions/tree.ts";
-import { lockProject, updateProject } from "../revisions/write.ts";
+import { lockProject, updateProject, workingRevisionId } from "../revisions/write.ts";
 import type { RunRef } from "./events.ts";
 import { endRun } from "./lease.ts";
-import { getRunRow, updateRun, warn } from "./runs.ts";
+import { lockQueue } from "./queue.ts";
+import { updateRun, warn } from "./runs.ts";
 
 export interface Verdict {
   /** Every check ran on the draft as it stands, and found no error. */
@@ -17,13 +20,18 @@ export interface Verdict {
 /** Ends the run. Its draft becomes the project, unless that would replace a working app with one not known to work. */
 export async function commitRun(forge: Forge, run: RunRef, { proven, error }: Verdict): Promise<void> {
   await forge.db.transaction(async (tx) => {
+    await lockQueue(tx);
+    // It may have ended already, begun again, or gone with its project.
+    const [row] = await tx
+      .select()
+      .from(runs)
+      .where(and(eq(runs.id, run.id), eq(runs.attempt, run.attempt)));
+    if (row?.status !== "running") return;
     const project = await lockProject(tx, run.projectId);
-    const row = await getRunRow(tx, run.ownerId, run.id);
-    if (project.activeRunId !== run.id || row.attempt !== run.attempt || !project.draftRevisionId) return;
 
     // Hand edits are in both, so the difference is the run's own work.
     const head = await loadRevision(tx, project.headRevisionId);
-    const draft = await loadRevision(tx, project.draftRevisionId);
+    const draft = await loadRevision(tx, workingRevisionId(project));
     const changed = diffTrees(head.tree, draft.tree).map((change) => change.path);
     const changedFiles = [...new Set([...row.changedFiles, ...changed])].sort();
     const held = changed.length > 0 && project.headWorks && !proven;
@@ -50,5 +58,4 @@ export async function commitRun(forge: Forge, run: RunRef, { proven, error }: Ve
     const status = !error ? "succeeded" : error.code === "cancelled" ? "cancelled" : "failed";
     await endRun(forge, tx, run, { status, error });
   });
-  forge.workspaces.refreshIfAwake(run.projectId);
 }

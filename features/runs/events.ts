@@ -2,7 +2,7 @@ import { and, asc, eq, gt, sql } from "drizzle-orm";
 import type { RunEvent, RunEventData } from "../../contracts/events.ts";
 import type { Db } from "../../db/database.ts";
 import { runEvents, runs } from "../../db/schema/runs.ts";
-import { announcement } from "./signals.ts";
+import { announcement } from "../signals.ts";
 
 /** One attempt at a run: all that a step needs in order to act for it. */
 export interface RunRef {

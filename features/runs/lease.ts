@@ -1,4 +1,4 @@
-import { and, asc, eq } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
 import type { Failure } from "../../contracts/errors.ts";
 import type { RunStatus } from "../../contracts/runs.ts";
 import type { Db } from "../../db/database.ts";
@@ -7,11 +7,8 @@ import { exampleFiles, getExample } from "../examples/examples.ts";
 import type { Forge } from "../forge.ts";
 import { editsBetween, lockProject, updateProject, writeDraft } from "../revisions/write.ts";
 import { logEvent, type RunRef } from "./events.ts";
-import { RUN_REQUESTED } from "./requests.ts";
-import { getRunRow, updateRun, warn } from "./runs.ts";
-
-// One run at a time per project. A run whose turn has not come does not wait: whoever ends the run
-// before it sends its event again.
+import { dispatch, dueRuns, lockQueue } from "./queue.ts";
+import { updateRun, warn } from "./runs.ts";
 
 /**
  * Gives the run its project and a draft, and resolves to the stage at which it enters the pipeline, or to null if it
@@ -22,27 +19,35 @@ export async function claimProject(
   run: RunRef,
   executionId: string,
 ): Promise<"execute" | "check" | null> {
-  const row = await forge.db.transaction((tx) => takeLease(tx, run, executionId));
+  const row = await forge.db.transaction((tx) => takeLease(forge, tx, run, executionId));
   if (!row) return null;
   // The sandbox and the dev server start while the model is still writing.
   forge.workspaces.wake(run.projectId);
   return row.example ? "check" : "execute";
 }
 
-async function takeLease(tx: Db, run: RunRef, executionId: string): Promise<RunRow | null> {
-  const project = await lockProject(tx, run.projectId);
-  const row = await getRunRow(tx, run.ownerId, run.id);
-  if (row.attempt !== run.attempt) return null;
-  if (row.status === "running") return row.executionId === executionId ? row : null;
-  if (project.activeRunId || (await nextInLine(tx, project.id))?.id !== run.id) return null;
+async function takeLease(
+  { maxRuns, replayKey }: Forge,
+  tx: Db,
+  run: RunRef,
+  executionId: string,
+): Promise<RunRow | null> {
+  await lockQueue(tx);
+  const [row] = await tx
+    .select()
+    .from(runs)
+    .where(and(eq(runs.id, run.id), eq(runs.attempt, run.attempt)));
+  if (row?.status === "running") return row.executionId === executionId ? row : null;
+  if (!row || !(await dueRuns(tx, maxRuns)).some(({ id }) => id === run.id)) return null;
 
+  const project = await lockProject(tx, run.projectId);
   await updateProject(tx, project.id, { activeRunId: run.id, draftRevisionId: project.headRevisionId });
   await updateRun(tx, run.id, {
     status: "running",
     executionId,
     startedAt: new Date(),
     heldRevisionId: null,
-    warnings: row.warnings.filter((warning) => warning.check === "namer"),
+    replayKey,
   });
   await logEvent(tx, run, "started", { type: "run.started" });
   await fillDraft(tx, run, row);
@@ -72,25 +77,14 @@ async function fillDraft(tx: Db, run: RunRef, row: RunRow): Promise<void> {
   }
 }
 
-/** Records how a run ended and lets the next one start. The caller has locked the project, and freed it if the run held it. */
+/** Records how a run ended and lets the next start. The caller holds the queue's lock, and has freed the run's project. */
 export async function endRun(
-  { outbox }: Forge,
+  forge: Forge,
   tx: Db,
   run: RunRef,
   ending: { status: RunStatus; error: Failure | null },
 ): Promise<void> {
   await updateRun(tx, run.id, { ...ending, finishedAt: new Date() });
   await logEvent(tx, run, "finished", { type: "run.finished", ...ending });
-  const next = await nextInLine(tx, run.projectId);
-  if (next) await outbox.send(tx, { name: RUN_REQUESTED, data: { run: next } });
-}
-
-async function nextInLine(tx: Db, projectId: string): Promise<RunRef | undefined> {
-  const [next] = await tx
-    .select({ id: runs.id, projectId: runs.projectId, ownerId: runs.ownerId, attempt: runs.attempt })
-    .from(runs)
-    .where(and(eq(runs.projectId, projectId), eq(runs.status, "queued")))
-    .orderBy(asc(runs.position))
-    .limit(1);
-  return next;
+  await dispatch(forge, tx);
 }

@@ -1,13 +1,14 @@
-import { and, asc, eq } from "drizzle-orm";
+import { and, desc, eq, inArray, lte } from "drizzle-orm";
 import { ForgeError } from "../../contracts/errors.ts";
 import type { RunEvent } from "../../contracts/events.ts";
-import { isActive, type Run } from "../../contracts/runs.ts";
+import { isActive, type Run, type RunList, type Usage } from "../../contracts/runs.ts";
 import type { Db } from "../../db/database.ts";
 import { type RunRow, runs } from "../../db/schema/runs.ts";
 import type { Forge } from "../forge.ts";
 import { usageByRun } from "../gateway/ledger.ts";
 import { getProject } from "../projects/projects.ts";
 import { eventsAfter, logEvent, type RunRef } from "./events.ts";
+import { queuePlaces } from "./queue.ts";
 
 /** How often a follower looks for itself, in case a signal was lost. */
 const FOLLOW_POLL_MS = 2000;
@@ -26,18 +27,27 @@ export async function updateRun(db: Db, id: string, values: Partial<Omit<RunRow,
 }
 
 export async function getRun(db: Db, ownerId: string, id: string): Promise<Run> {
-  const row = await getRunRow(db, ownerId, id);
-  return toRun(row, (await usageByRun(db, [id])).get(id));
+  return (await present(db, [await getRunRow(db, ownerId, id)]))[0] as Run;
 }
 
-export async function listRuns(db: Db, ownerId: string, projectId: string): Promise<Run[]> {
-  const project = await getProject(db, ownerId, projectId);
-  const rows = await db.select().from(runs).where(eq(runs.projectId, project.id)).orderBy(asc(runs.position));
-  const usage = await usageByRun(
-    db,
-    rows.map((row) => row.id),
-  );
-  return rows.map((row) => toRun(row, usage.get(row.id)));
+/** The project's latest runs, and any older one that is still active, oldest first. */
+export async function listRuns(db: Db, ownerId: string, projectId: string, limit: number): Promise<RunList> {
+  const inProject = eq(runs.projectId, (await getProject(db, ownerId, projectId)).id);
+  const latest = await db
+    .select()
+    .from(runs)
+    .where(inProject)
+    .orderBy(desc(runs.position))
+    .limit(limit + 1);
+  const beyond = latest.splice(limit)[0];
+  const older = beyond
+    ? await db
+        .select()
+        .from(runs)
+        .where(and(inProject, lte(runs.position, beyond.position), inArray(runs.status, ["queued", "running"])))
+        .orderBy(desc(runs.position))
+    : [];
+  return { runs: await present(db, [...latest, ...older].reverse()), hasEarlier: beyond !== undefined };
 }
 
 export async function listEvents(db: Db, ownerId: string, runId: string, after: number): Promise<RunEvent[]> {
@@ -85,13 +95,19 @@ export async function warn(db: Db, run: RunRef, topic: string, message: string):
   });
 }
 
-function toRun(row: RunRow, usage: Run["usage"] = { inputTokens: 0, outputTokens: 0, costUsd: 0 }): Run {
-  return {
+async function present(db: Db, rows: RunRow[]): Promise<Run[]> {
+  const usage = await usageByRun(
+    db,
+    rows.map((row) => row.id),
+  );
+  const places = rows.some(({ status }) => status === "queued") ? await queuePlaces(db) : undefined;
+  return rows.map((row) => ({
     id: row.id,
     projectId: row.projectId,
     prompt: row.prompt,
     example: row.example,
     status: row.status,
+    queuePosition: places?.get(row.id) ?? null,
     summary: row.summary,
     changedFiles: row.changedFiles,
     checks: row.checks,
@@ -99,9 +115,9 @@ function toRun(row: RunRow, usage: Run["usage"] = { inputTokens: 0, outputTokens
     error: row.error,
     draftHeld: row.heldRevisionId !== null,
     revision: row.resultRevisionId,
-    usage,
+    usage: usage.get(row.id) as Usage,
     createdAt: row.createdAt.toISOString(),
     startedAt: row.startedAt?.toISOString() ?? null,
     finishedAt: row.finishedAt?.toISOString() ?? null,
-  };
+  }));
 }

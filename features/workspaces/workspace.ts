@@ -105,6 +105,17 @@ export class Workspace {
     return this.#server.start(JSON.stringify(config));
   }
 
+  /** Stops the sandbox, or pauses it where that is possible. Resolves to what would take a paused one up again. */
+  async sleep(): Promise<string | undefined> {
+    try {
+      if (!this.sandbox.park || !this.sandbox.alive) return undefined;
+      await this.#server.stop();
+      return await this.sandbox.park();
+    } finally {
+      await this.sandbox.stop();
+    }
+  }
+
   async #declaredPackages(): Promise<string> {
     const read = async (path: string): Promise<Buffer | null> =>
       (await readFile(this.#parts.db, this.#revision, path))?.content ?? null;

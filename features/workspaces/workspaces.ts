@@ -1,117 +1,118 @@
+import type { Duplex } from "node:stream";
 import { eq } from "drizzle-orm";
 import type { Logger } from "pino";
-import type { SandboxProvider, Service } from "../../adapters/sandbox/sandbox.ts";
+import type { Service } from "../../adapters/sandbox/sandbox.ts";
 import { ForgeError, hasCode } from "../../contracts/errors.ts";
 import type { Db } from "../../db/database.ts";
 import { type ProjectRow, projects } from "../../db/schema/projects.ts";
 import { loadRevision } from "../revisions/revision.ts";
 import { workingRevisionId } from "../revisions/write.ts";
-import type { Stack } from "../stacks/stack.ts";
+import type { Signals } from "../signals.ts";
 import { stackOf } from "../stacks/stacks.ts";
-import { installSharedPackages, type SharedPackages } from "./shared-packages.ts";
-import { toolchainFolders } from "./toolchain.ts";
+import { storeParked, takeParked } from "./parking.ts";
+import { Pool, type PoolLimits } from "./pool.ts";
+import type { Slot } from "./slot.ts";
+import type { SandboxSource } from "./source.ts";
 import { Workspace } from "./workspace.ts";
 
-export interface WorkspacesOptions {
+export interface WorkspacesOptions extends PoolLimits {
   db: Db;
-  sandboxes: SandboxProvider;
-  /** Where shared packages are kept. Deleting it loses nothing. */
-  cacheDirectory: string;
+  source: SandboxSource;
+  signals: Signals;
   log: Logger;
-}
-
-interface Slot {
-  workspace?: Workspace;
-  /** Settles when the last user in line is done. */
-  line: Promise<unknown>;
-  /** A refresh that has not had its turn yet, which later ones can join. */
-  nextRefresh?: Promise<Service>;
 }
 
 /** Hands out each project's workspace, to one user at a time and always at the project's working revision. */
 export class Workspaces {
+  readonly source: SandboxSource;
   readonly #options: WorkspacesOptions;
-  readonly #slots = new Map<string, Slot>();
-  readonly #sharedPackages = new Map<string, Promise<SharedPackages>>();
+  readonly #pool: Pool;
 
   constructor(options: WorkspacesOptions) {
+    this.source = options.source;
     this.#options = options;
-  }
-
-  /** Throws `sandbox_unavailable` if code cannot be isolated here. */
-  probe(): Promise<void> {
-    return this.#options.sandboxes.probe();
-  }
-
-  /** Installs a stack's shared packages unless that is done or under way. */
-  prepare(stack: Stack): Promise<SharedPackages> {
-    const { sandboxes, cacheDirectory } = this.#options;
-    const prepared = this.#sharedPackages.get(stack.id) ?? installSharedPackages(sandboxes, cacheDirectory, stack);
-    this.#sharedPackages.set(stack.id, prepared);
-    prepared.catch(() => this.#sharedPackages.delete(stack.id));
-    return prepared;
+    this.#pool = new Pool(options, {
+      // The preview follows the files, whichever process wrote them.
+      opened: ({ projectId }): (() => void) => options.signals.on(projectId, "files", () => this.wake(projectId)),
+      stop: (slot): Promise<void> => this.#park(slot),
+    });
   }
 
   /** Waits its turn, then runs `work`. Aborting `signal` gives up the wait; once it has begun, `work` must heed it. */
-  use<T>(projectId: string, signal: AbortSignal | null, work: (workspace: Workspace) => Promise<T>): Promise<T> {
-    const slot = this.#slot(projectId);
+  use<T>(projectId: string, signal: AbortSignal, work: (workspace: Workspace) => Promise<T>): Promise<T> {
+    const slot = this.#pool.slot(projectId);
     return new Promise<T>((resolve, reject) => {
-      const giveUp = (): void => reject(signal?.reason);
-      signal?.addEventListener("abort", giveUp);
-      slot.line = slot.line
-        .then(async () => {
-          signal?.throwIfAborted();
-          const workspace = await this.#bringUp(projectId, slot);
-          signal?.removeEventListener("abort", giveUp);
-          signal?.throwIfAborted();
-          return work(workspace);
-        })
-        .then(resolve, reject);
+      const giveUp = (): void => reject(signal.reason);
+      signal.addEventListener("abort", giveUp);
+      const turn = slot.inTurn(async () => {
+        signal.throwIfAborted();
+        const workspace = await this.#bringUp(slot, signal);
+        signal.removeEventListener("abort", giveUp);
+        signal.throwIfAborted();
+        return work(workspace);
+      });
+      turn.then(resolve, reject);
     });
   }
 
   /** The project's dev server, woken if need be. One that is up answers at once, whatever else is going on. */
   async preview(projectId: string): Promise<Service> {
-    return this.#slots.get(projectId)?.workspace?.server ?? this.#refresh(projectId);
+    const slot = this.#pool.slot(projectId);
+    slot.lastUsed = Date.now();
+    return slot.workspace?.server ?? this.#refresh(slot);
+  }
+
+  /**
+   * A lasting connection to the dev server, which keeps its sandbox from idling. It never wakes one: a forgotten tab
+   * reconnects for ever, and would take the place of sandboxes that are wanted.
+   */
+  watch(projectId: string): Duplex | undefined {
+    const slot = this.#pool.find(projectId);
+    const stream = slot?.workspace?.server?.connect();
+    if (!slot || !stream) return undefined;
+    slot.viewers += 1;
+    return stream.once("close", () => {
+      slot.viewers -= 1;
+      slot.lastUsed = Date.now();
+    });
   }
 
   /** Brings the preview up to date in the background, starting it if need be. */
   wake(projectId: string): void {
-    // Whoever needs the preview next meets the same failure, and reports it.
-    this.#refresh(projectId).catch((err: unknown) =>
-      this.#options.log.debug({ err, projectId }, "preview not refreshed"),
-    );
-  }
-
-  refreshIfAwake(projectId: string): void {
-    if (this.#slots.has(projectId)) this.wake(projectId);
-  }
-
-  #refresh(projectId: string): Promise<Service> {
-    const slot = this.#slot(projectId);
-    if (slot.nextRefresh) return slot.nextRefresh;
-    // From the moment its turn comes, this refresh may miss newer writes.
-    slot.line = slot.line.then(() => {
-      slot.nextRefresh = undefined;
+    if (this.#options.signals.closing.aborted) return;
+    const slot = this.#pool.slot(projectId);
+    this.#refresh(slot).catch((err: unknown) => {
+      if (hasCode(err, "not_found")) void this.#pool.sleep(this.#pool.slot(projectId));
+      // Whoever needs the preview next meets the same failure, and reports it.
+      else this.#options.log.debug({ err, projectId }, "preview not refreshed");
     });
-    slot.nextRefresh = this.use(projectId, null, async (workspace) => {
-      await workspace.installPackages();
-      // Wrapped, so that the next in line need not wait for the server to start.
-      return { started: workspace.serve() };
-    }).then(({ started }) => started);
+  }
+
+  async close(): Promise<void> {
+    this.#pool.close();
+    await this.source.close();
+  }
+
+  #refresh(slot: Slot): Promise<Service> {
+    slot.nextRefresh ??= slot
+      .inTurn(async () => {
+        // From here on this refresh may miss newer writes, so they need another.
+        slot.nextRefresh = undefined;
+        const workspace = await this.#bringUp(slot);
+        await workspace.installPackages();
+        // Wrapped, so that the next in line need not wait for the server to start.
+        return { started: slot.busyUntil(workspace.serve()) };
+      })
+      .then(({ started }) => started);
     return slot.nextRefresh;
   }
 
-  #slot(projectId: string): Slot {
-    const slot = this.#slots.get(projectId) ?? { line: Promise.resolve() };
-    this.#slots.set(projectId, slot);
-    return slot;
-  }
-
-  async #bringUp(projectId: string, slot: Slot): Promise<Workspace> {
+  async #bringUp(slot: Slot, signal?: AbortSignal): Promise<Workspace> {
+    const { projectId } = slot;
+    const project = await this.#project(projectId);
     if (slot.workspace?.sandbox.alive) {
       try {
-        await slot.workspace.checkOut(workingRevisionId(await this.#project(projectId)));
+        await slot.workspace.checkOut(workingRevisionId(project));
         return slot.workspace;
       } catch (error) {
         // A sandbox is only a cache: one that cannot be put right is replaced.
@@ -119,20 +120,27 @@ export class Workspaces {
         await slot.workspace.sandbox.stop();
       }
     }
-    slot.workspace = await this.#start(await this.#project(projectId));
+    await this.#pool.takePlace(slot, signal);
+    const { db } = this.#options;
+    const stack = stackOf(project);
+    const starter = await loadRevision(db, project.firstRevisionId);
+    slot.workspace = new Workspace({
+      db,
+      stack,
+      starter,
+      ...(await this.source.start(stack, await takeParked(db, project))),
+    });
     await slot.workspace.checkOut(workingRevisionId(await this.#project(projectId)));
     return slot.workspace;
   }
 
-  async #start(project: ProjectRow): Promise<Workspace> {
-    const { db, sandboxes } = this.#options;
-    const stack = stackOf(project);
-    const packages = await this.prepare(stack);
-    const starter = await loadRevision(db, project.firstRevisionId);
-    const sandbox = await sandboxes.start({
-      shared: toolchainFolders(packages.directory),
-    });
-    return new Workspace({ db, sandbox, stack, starter, sharedKey: packages.key });
+  async #park({ projectId, workspace }: Slot): Promise<void> {
+    try {
+      const parked = await workspace?.sleep();
+      if (parked && !(await storeParked(this.#options.db, projectId, parked))) await this.source.discard(parked);
+    } catch (err) {
+      this.#options.log.warn({ err, projectId }, "a sandbox was not put to sleep cleanly");
+    }
   }
 
   async #project(id: string): Promise<ProjectRow> {

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { Example } from "../../contracts/projects.ts";
 import { listExamples } from "../../features/examples/examples.ts";
 import { startExample } from "../../features/runs/requests.ts";
-import { type ApiEnv, documented } from "../http.ts";
+import { type ApiEnv, callerOf, documented, idempotent } from "../http.ts";
 import { ProjectAndRun, toProject } from "./views.ts";
 
 export const exampleRoutes = new Hono<ApiEnv>()
@@ -12,7 +12,12 @@ export const exampleRoutes = new Hono<ApiEnv>()
     documented("List the apps that a model made earlier", z.object({ examples: z.array(Example) })),
     async (c) => c.json({ examples: await listExamples() }),
   )
-  .post("/:id/projects", documented("Check and run an example as a new project", ProjectAndRun, 201), async (c) => {
-    const { project, run } = await startExample(c.var.forge, c.var.ownerId, c.req.param("id"));
-    return c.json({ project: toProject(project, c.req.url), run }, 201);
-  });
+  .post(
+    "/:id/projects",
+    documented("Check and run an example as a new project", ProjectAndRun, 201),
+    idempotent,
+    async (c) => {
+      const { project, run } = await startExample(c.var.forge, callerOf(c), c.req.param("id"));
+      return c.json({ project: toProject(project, c.req.url), run }, 201);
+    },
+  );

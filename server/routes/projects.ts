@@ -2,41 +2,58 @@ import { Hono } from "hono";
 import { validator } from "hono-openapi";
 import { z } from "zod";
 import { Project } from "../../contracts/projects.ts";
-import { Prompt, Run } from "../../contracts/runs.ts";
+import { Prompt, RUNS_PER_PAGE, Run, RunList } from "../../contracts/runs.ts";
+import { deleteProject } from "../../features/projects/delete.ts";
 import { getProject, listProjects } from "../../features/projects/projects.ts";
 import { sendMessage, startProject } from "../../features/runs/requests.ts";
 import { listRuns } from "../../features/runs/runs.ts";
-import { type ApiEnv, documented, refuseInvalid, smallBody } from "../http.ts";
+import { type ApiEnv, callerOf, documented, idempotent, refuseInvalid, smallBody } from "../http.ts";
 import { previewUrl } from "../origins.ts";
 import { ProjectAndRun, toProject } from "./views.ts";
 
 const promptBody = validator("json", z.object({ prompt: Prompt }), refuseInvalid);
+const Limit = z.string().regex(/^[1-9]\d{0,3}$/, "`limit` must be a number from 1 to 9999.");
+const limitQuery = validator("query", z.object({ limit: Limit.optional() }), refuseInvalid);
 
 export const projectRoutes = new Hono<ApiEnv>()
   .get("/", documented("List projects, newest first", z.object({ projects: z.array(Project) })), async (c) => {
     const rows = await listProjects(c.var.forge.db, c.var.ownerId);
     return c.json({ projects: rows.map((row) => toProject(row, c.req.url)) });
   })
-  .post("/", documented("Start a project from a prompt", ProjectAndRun, 201), smallBody, promptBody, async (c) => {
-    const { project, run } = await startProject(c.var.forge, c.var.ownerId, c.req.valid("json").prompt);
-    return c.json({ project: toProject(project, c.req.url), run }, 201);
-  })
+  .post(
+    "/",
+    documented("Start a project from a prompt", ProjectAndRun, 201),
+    idempotent,
+    smallBody,
+    promptBody,
+    async (c) => {
+      const { project, run } = await startProject(c.var.forge, callerOf(c), c.req.valid("json").prompt);
+      return c.json({ project: toProject(project, c.req.url), run }, 201);
+    },
+  )
   .get("/:id", documented("Get a project", Project), async (c) =>
     c.json(toProject(await getProject(c.var.forge.db, c.var.ownerId, c.req.param("id")), c.req.url)),
   )
-  .get("/:id/runs", documented("List a project's runs, oldest first", z.object({ runs: z.array(Run) })), async (c) =>
-    c.json({ runs: await listRuns(c.var.forge.db, c.var.ownerId, c.req.param("id")) }),
+  .delete(
+    "/:id",
+    documented("Delete a project, with its files and runs", z.object({ deleted: z.literal(true) })),
+    async (c) => {
+      await deleteProject(c.var.forge, c.var.ownerId, c.req.param("id"));
+      return c.json({ deleted: true });
+    },
   )
+  .get("/:id/runs", documented("List a project's latest runs, oldest first", RunList), limitQuery, async (c) => {
+    const limit = Number(c.req.valid("query").limit ?? RUNS_PER_PAGE);
+    return c.json(await listRuns(c.var.forge.db, c.var.ownerId, c.req.param("id"), limit));
+  })
   .post(
     "/:id/messages",
     documented("Ask for a change", z.object({ run: Run }), 201),
+    idempotent,
     smallBody,
     promptBody,
     async (c) =>
-      c.json(
-        { run: await sendMessage(c.var.forge, c.var.ownerId, c.req.param("id"), c.req.valid("json").prompt) },
-        201,
-      ),
+      c.json({ run: await sendMessage(c.var.forge, callerOf(c), c.req.param("id"), c.req.valid("json").prompt) }, 201),
   )
   .post(
     "/:id/preview",

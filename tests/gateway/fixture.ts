@@ -54,7 +54,7 @@ export function useGateway() {
     const project = { name: "App", stack: "react", previewKey: projectId, firstRevisionId: "r", headRevisionId: "r" };
     await db.insert(users).values({ id: ownerId });
     await db.insert(projects).values({ id: projectId, ownerId, ...project });
-    await db.insert(runs).values({ id: runId, ownerId, projectId, prompt: "Build it." });
+    await db.insert(runs).values({ id: runId, ownerId, projectId, prompt: "Build it.", requestHash: "" });
 
     const printed = (["log", "info", "warn", "error"] as const).map((level) => vi.spyOn(console, level));
     onTestFinished(() => {

@@ -79,7 +79,9 @@ test("a revision stores only the folders that it changed", async () => {
 
 test("a run that does not hold the project writes nothing, and another owner finds no project", async () => {
   const project = await newProject();
-  const stray = database.db.transaction((tx) => writeDraft(tx, { id: "run_x", projectId: project.id }, "agent", []));
+  const stray = database.db.transaction((tx) =>
+    writeDraft(tx, { id: "run_x", projectId: project.id, attempt: 1 }, "agent", []),
+  );
   await expect(stray).rejects.toMatchObject({ code: "cancelled" });
   await expect(getProject(database.db, "someone else", project.id)).rejects.toMatchObject({ code: "not_found" });
 });

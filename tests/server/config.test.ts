@@ -23,10 +23,11 @@ test("the environment wins over ./.env, which wins over FORGE_HOME's", () => {
 
 test("someone else's .env supplies a model key and nothing else", () => {
   const theirs =
-    "OPENAI_API_KEY=k\nDATABASE_URL=postgres://theirs\nOPENAI_BASE_URL=http://theirs.invalid\nFORGE_TOKEN=t\nHOST=0.0.0.0\nPORT=1\n";
+    "OPENAI_API_KEY=k\nDATABASE_URL=postgres://theirs\nOPENAI_BASE_URL=http://theirs.invalid\nFORGE_TOKEN=t\nHOST=0.0.0.0\nPORT=1\nINNGEST_DEV=1\nE2B_API_KEY=e\n";
   writeFileSync(join(cwd, ".env"), theirs);
   const { environment: _, ...config } = loadConfig({ FORGE_HOME: home }, cwd);
-  expect(config).toEqual({ OPENAI_API_KEY: "k", PORT: 3000, FORGE_LOG: "warn", home });
+  const { environment: __, ...defaults } = loadConfig({ FORGE_HOME: home }, home);
+  expect(config).toEqual({ ...defaults, OPENAI_API_KEY: "k" });
 });
 
 test.each([

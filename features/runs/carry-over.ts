@@ -1,0 +1,39 @@
+import { and, eq, ne } from "drizzle-orm";
+import { runs } from "../../db/schema/runs.ts";
+import type { Forge } from "../forge.ts";
+import { lockProject, updateProject } from "../revisions/write.ts";
+import { announce } from "../signals.ts";
+import { dispatch, lockQueue } from "./queue.ts";
+import { queueAgain } from "./requests.ts";
+import { updateRun, warn } from "./runs.ts";
+
+/**
+ * Called at start. A running run whose stored steps mean nothing to this Forge (another version's pipeline, another
+ * engine's, a restored backup's) begins a new attempt from its draft. Steps of the old attempt can then write nothing.
+ */
+export async function carryOverRuns(forge: Forge): Promise<void> {
+  await forge.db.transaction(async (tx) => {
+    await lockQueue(tx);
+    const stranded = await tx
+      .select()
+      .from(runs)
+      .where(and(eq(runs.status, "running"), ne(runs.replayKey, forge.replayKey)));
+    for (const row of stranded) {
+      const project = await lockProject(tx, row.projectId);
+      await updateProject(tx, project.id, { activeRunId: null, draftRevisionId: null });
+      await updateRun(tx, row.id, {
+        resultRevisionId: project.headRevisionId,
+        heldRevisionId: project.draftRevisionId,
+      });
+      await announce(tx, row.id, "stop");
+      const run = await queueAgain(tx, row);
+      await warn(
+        tx,
+        run,
+        "restart",
+        "Forge was upgraded or moved during this run, so it carried on from its saved files.",
+      );
+    }
+    await dispatch(forge, tx);
+  });
+}

@@ -1,0 +1,53 @@
+import { asc, inArray, sql } from "drizzle-orm";
+import type { Db } from "../../db/database.ts";
+import { runs } from "../../db/schema/runs.ts";
+import type { Forge } from "../forge.ts";
+import type { RunRef } from "./events.ts";
+
+// One run at a time per project, and `maxRuns` in all. A run whose turn has not come does not wait for it:
+// whoever makes room sends its event again.
+
+export const RUN_REQUESTED = "forge/run.requested";
+
+/** Makes every change to who is running take turns, across processes. Take it before any project's lock. */
+export async function lockQueue(tx: Db): Promise<void> {
+  await tx.execute(sql`select pg_advisory_xact_lock(hashtext('forge queue'))`);
+}
+
+function activeRuns(db: Db): Promise<(RunRef & { status: string })[]> {
+  return db
+    .select({
+      id: runs.id,
+      projectId: runs.projectId,
+      ownerId: runs.ownerId,
+      attempt: runs.attempt,
+      status: runs.status,
+    })
+    .from(runs)
+    .where(inArray(runs.status, ["queued", "running"]))
+    .orderBy(asc(runs.position));
+}
+
+/** The queued runs that may start now. */
+export async function dueRuns(tx: Db, maxRuns: number): Promise<RunRef[]> {
+  const active = await activeRuns(tx);
+  const busyProjects = new Set(active.filter(({ status }) => status === "running").map((run) => run.projectId));
+  const due: RunRef[] = [];
+  for (const { status, ...run } of active) {
+    if (status !== "queued" || busyProjects.has(run.projectId) || busyProjects.size >= maxRuns) continue;
+    busyProjects.add(run.projectId);
+    due.push(run);
+  }
+  return due;
+}
+
+/** Sends the event of each run that may start. One that hears twice starts once. */
+export async function dispatch({ outbox, maxRuns }: Forge, tx: Db): Promise<void> {
+  for (const run of await dueRuns(tx, maxRuns)) await outbox.send(tx, { name: RUN_REQUESTED, data: { run } });
+}
+
+/** Each queued run's place in line, from 1. */
+export async function queuePlaces(db: Db): Promise<Map<string, number>> {
+  const queued = (await activeRuns(db)).filter(({ status }) => status === "queued");
+  return new Map(queued.map(({ id }, index) => [id, index + 1]));
+}

@@ -1,0 +1,88 @@
+import { EventEmitter, once } from "node:events";
+import { Slot } from "./slot.ts";
+
+export interface PoolLimits {
+  maxSandboxes: number;
+  idleMs: number;
+}
+
+interface Hooks {
+  /** Called for each new slot. Returns what to do when it is forgotten. */
+  opened(slot: Slot): () => void;
+  /** Ends the slot's sandbox. It must not throw. */
+  stop(slot: Slot): Promise<void>;
+}
+
+const SWEEPS_PER_IDLE_TIME = 4;
+
+/** Keeps the number of sandboxes within its limit, and puts idle ones to sleep. */
+export class Pool {
+  readonly #limits: PoolLimits;
+  readonly #hooks: Hooks;
+  readonly #slots = new Map<string, { slot: Slot; forget: () => void }>();
+  readonly #changes = new EventEmitter().setMaxListeners(0);
+  readonly #sweeper: NodeJS.Timeout;
+
+  constructor(limits: PoolLimits, hooks: Hooks) {
+    this.#limits = limits;
+    this.#hooks = hooks;
+    this.#sweeper = setInterval(() => this.#sweep(), limits.idleMs / SWEEPS_PER_IDLE_TIME).unref();
+  }
+
+  find(projectId: string): Slot | undefined {
+    return this.#slots.get(projectId)?.slot;
+  }
+
+  slot(projectId: string): Slot {
+    const existing = this.find(projectId);
+    if (existing) return existing;
+    const slot = new Slot(projectId, () => this.#freed(slot));
+    this.#slots.set(projectId, { slot, forget: this.#hooks.opened(slot) });
+    return slot;
+  }
+
+  /** Waits for room, making it if a sandbox is not in use: the one unused for longest, and unwatched ones first. */
+  async takePlace(slot: Slot, signal: AbortSignal | undefined): Promise<void> {
+    while (!slot.hasPlace) {
+      const placed = this.#placed();
+      const [spare] = placed
+        .filter(({ busy }) => !busy)
+        .sort((a, b) => a.viewers - b.viewers || a.lastUsed - b.lastUsed);
+      if (placed.length < this.#limits.maxSandboxes) slot.hasPlace = true;
+      else if (spare) await this.sleep(spare);
+      else await once(this.#changes, "freed", { signal });
+    }
+  }
+
+  sleep(slot: Slot): Promise<void> {
+    return slot.inTurn(async () => {
+      await this.#hooks.stop(slot);
+      slot.workspace = undefined;
+      slot.hasPlace = false;
+      this.#changes.emit("freed");
+    });
+  }
+
+  close(): void {
+    clearInterval(this.#sweeper);
+  }
+
+  #placed(): Slot[] {
+    return [...this.#slots.values()].map(({ slot }) => slot).filter(({ hasPlace }) => hasPlace);
+  }
+
+  #freed(slot: Slot): void {
+    if (!slot.workspace) {
+      slot.hasPlace = false;
+      this.#slots.get(slot.projectId)?.forget();
+      this.#slots.delete(slot.projectId);
+    }
+    this.#changes.emit("freed");
+  }
+
+  #sweep(): void {
+    for (const slot of this.#placed()) {
+      if (!slot.busy && slot.viewers === 0 && Date.now() - slot.lastUsed >= this.#limits.idleMs) void this.sleep(slot);
+    }
+  }
+}

@@ -1,0 +1,44 @@
+import type { Service } from "../../adapters/sandbox/sandbox.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** One project's claim on a workspace, and the line of those who want to use it. */
+export class Slot {
+  readonly projectId: string;
+  workspace: Workspace | undefined;
+  /** Whether it counts against the limit on sandboxes: from before one starts until after it has stopped. */
+  hasPlace = false;
+  /** A refresh that has not had its turn yet, which later ones can join. */
+  nextRefresh: Promise<Service> | undefined;
+  /** Pages that have its preview open. */
+  viewers = 0;
+  lastUsed: number = Date.now();
+  readonly #onFree: (slot: Slot) => void;
+  #line: Promise<unknown> = Promise.resolve();
+  #users = 0;
+
+  constructor(projectId: string, onFree: (slot: Slot) => void) {
+    this.projectId = projectId;
+    this.#onFree = onFree;
+  }
+
+  get busy(): boolean {
+    return this.#users > 0;
+  }
+
+  /** Runs `work` once everyone ahead of it is done. */
+  inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const turn = this.#line.then(work);
+    this.#line = turn.catch(() => {});
+    return this.busyUntil(turn);
+  }
+
+  /** Keeps the sandbox from being put to sleep, without holding up the line. */
+  busyUntil<T>(done: Promise<T>): Promise<T> {
+    this.#users += 1;
+    return done.finally(() => {
+      this.#users -= 1;
+      this.lastUsed = Date.now();
+      if (!this.busy) this.#onFree(this);
+    });
+  }
+}

@@ -1,0 +1,22 @@
+import type { Sandbox } from "../../adapters/sandbox/sandbox.ts";
+import type { Stack } from "../stacks/stack.ts";
+
+/** Where workspaces get their sandboxes, each with a stack's toolchain in it. */
+export interface SandboxSource {
+  /** Throws `sandbox_unavailable`, with the fix, if no code can be run. */
+  probe(): Promise<void>;
+  /** Does ahead of time whatever a stack's first sandbox would otherwise wait for. */
+  prepare(stack: Stack): Promise<void>;
+  /** Takes up the `parked` sandbox if it still exists, and otherwise starts a new one. */
+  start(stack: Stack, parked: string | null): Promise<Equipped>;
+  /** Ends a parked sandbox that will never be taken up. */
+  discard(parked: string): Promise<void>;
+  close(): Promise<void>;
+}
+
+export interface Equipped {
+  /** Its shared folders are `packages` and `tools`. */
+  sandbox: Sandbox;
+  /** The `manifestKey` that the shared packages satisfy. */
+  sharedKey: string;
+}
