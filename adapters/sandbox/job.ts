@@ -16,6 +16,8 @@ export interface JobOptions {
   outputBytes: number;
   /** Makes the command a server: it is given a port, and this is called once it listens there. */
   onListening?: () => void;
+  /** Makes the command interactive: it reads what is typed. Returning false holds its output back until `resume`. */
+  onOutput?: (chunk: Buffer) => boolean;
 }
 
 const MAX_REPLY_BYTES = 1024 * 1024;
@@ -37,6 +39,7 @@ export class Job implements Watched {
   readonly #socket: Socket;
   #stopped: ExecResult["stopped"] = null;
   #deadline: NodeJS.Timeout | undefined;
+  #wake = (): void => {};
 
   constructor(link: SupervisorLink, options: JobOptions) {
     const argv = typeof options.command === "string" ? ["bash", "-c", options.command] : options.command;
@@ -45,7 +48,8 @@ export class Job implements Watched {
     }
     const env = { ...options.env, [JOB_VARIABLE]: this.id };
     this.#link = link;
-    this.#socket = link.open({ type: "run", argv, env, serve: options.onListening !== undefined });
+    const mode = { serve: options.onListening !== undefined, interactive: options.onOutput !== undefined };
+    this.#socket = link.open({ type: "run", argv, env, ...mode }).on("close", () => this.resume());
     link.watchdog.watch(this);
     this.finished = this.#follow(options);
   }
@@ -54,10 +58,21 @@ export class Job implements Watched {
     if (!this.running || this.#stopped) return;
     this.#stopped = reason;
     this.#socket.end();
+    this.resume();
     this.#deadline = setTimeout(() => this.#link.abandon(), STOP_TIMEOUT_MS);
   }
 
-  async #follow({ output, outputBytes, onListening }: JobOptions): Promise<ExecResult> {
+  /** What is typed after the command has ended is dropped. */
+  type(chunk: Buffer, done: () => void): void {
+    if (this.#socket.writable) this.#socket.write(chunk, () => done());
+    else done();
+  }
+
+  resume(): void {
+    this.#wake();
+  }
+
+  async #follow({ output, outputBytes, onListening, onOutput }: JobOptions): Promise<ExecResult> {
     let exitCode: number | undefined;
     try {
       for await (const reply of readReplies(this.#socket, MAX_REPLY_BYTES)) {
@@ -67,8 +82,10 @@ export class Job implements Watched {
         } else if (reply.type === "listening") {
           onListening?.();
         } else if (reply.type === "output") {
-          output.add(Buffer.from(reply.data, "base64"));
+          const chunk = Buffer.from(reply.data, "base64");
+          output.add(chunk);
           if (output.totalBytes > outputBytes) this.stop("output");
+          if (onOutput?.(chunk) === false) await this.#resumed();
         } else if (reply.type === "exit" && this.running) {
           exitCode = reply.code;
           await this.#release();
@@ -82,6 +99,13 @@ export class Job implements Watched {
     }
     if (exitCode === undefined) throw this.#link.abandon();
     return { exitCode, output: output.text(), stopped: this.#stopped };
+  }
+
+  async #resumed(): Promise<void> {
+    if (this.#stopped || !this.running || this.#socket.destroyed) return;
+    await new Promise<void>((resolve) => {
+      this.#wake = resolve;
+    });
   }
 
   async #release(): Promise<void> {

@@ -15,8 +15,11 @@ import type {
   ScanEntry,
   ScanOptions,
   Service,
+  Terminal,
+  TerminalSize,
 } from "./sandbox.ts";
 import type { SupervisorLink } from "./supervisor-link.ts";
+import { openTerminal } from "./terminal.ts";
 
 const SERVICE_OUTPUT_BYTES = 32 * 1024;
 const MAX_SCAN_ENTRY_BYTES = 4400;
@@ -105,6 +108,10 @@ export class LocalSandbox implements Sandbox {
         await finished.catch(() => {});
       },
     };
+  }
+
+  terminal(size: TerminalSize): Promise<Terminal> {
+    return openTerminal(this.#link, this.#env, this.#limits.outputBytes, size);
   }
 
   async writeFiles(files: SandboxFile[]): Promise<void> {

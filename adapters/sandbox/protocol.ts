@@ -22,6 +22,8 @@ export interface RunRequest {
   argv: string[];
   env: Record<string, string>;
   serve: boolean;
+  /** What follows the request on its connection is the command's input. */
+  interactive: boolean;
 }
 
 export type Request =

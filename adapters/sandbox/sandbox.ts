@@ -31,6 +31,8 @@ export interface Sandbox {
   exec(command: Command, options?: ExecOptions): Promise<ExecResult>;
   /** Starts a server that listens on loopback at `$PORT`. Resolves once it accepts connections or has exited. */
   serve(command: Command, options?: Pick<ExecOptions, "env" | "timeoutMs">): Promise<Service>;
+  /** Starts an interactive bash on a pty in the project folder, under every limit but the one on time. */
+  terminal(size: TerminalSize): Promise<Terminal>;
 
   /** Creates folders as needed, and replaces whatever is at each path. A link there is replaced, not followed. */
   writeFiles(files: SandboxFile[]): Promise<void>;
@@ -73,6 +75,19 @@ export interface Service {
   /** The end of what the server has printed. */
   output(): string;
   stop(): Promise<void>;
+}
+
+export interface TerminalSize {
+  cols: number;
+  rows: number;
+}
+
+export interface Terminal {
+  /** Keystrokes in, the screen's raw bytes out. It ends when the shell exits or the sandbox stops. */
+  readonly stream: Duplex;
+  resize(size: TerminalSize): Promise<void>;
+  /** Ends the shell and all that it started. */
+  close(): Promise<void>;
 }
 
 export interface SandboxFile {

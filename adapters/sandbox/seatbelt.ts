@@ -37,6 +37,7 @@ export async function seatbelt(hide: string[], registryPorts: number[]): Promise
       binShell: "/bin/bash",
       needsNetworkRestriction: true,
       httpProxyPort: proxyPort,
+      allowPty: true,
       allowUnixSockets: [folders.run],
       // Without it, a dev server sees no file change.
       allowMachLookup: ["com.apple.FSEvents"],

@@ -7,6 +7,8 @@ import { constants as os } from "node:os";
 
 /** @typedef {import("../protocol.ts").RunRequest} RunRequest */
 
+const MAX_UNREAD_INPUT_BYTES = 4 * 1024 * 1024;
+
 /**
  * @param {import("../protocol.ts").SupervisorConfig} config
  * @param {import("./ports.mjs").Ports} ports
@@ -17,7 +19,7 @@ export function createCommands(config, ports) {
   const groups = new Set();
 
   /** @type {(request: RunRequest, socket: Socket, port: number) => Promise<void>} */
-  async function runToExit({ argv, env }, socket, port) {
+  async function runToExit({ argv, env, interactive }, socket, port) {
     /** @type {(event: import("../protocol.ts").Reply) => boolean} */
     const send = (event) => socket.writable && socket.write(`${JSON.stringify(event)}\n`);
     const { reader, writer } = openPipe(config.runDir);
@@ -30,7 +32,7 @@ export function createCommands(config, ports) {
       child = spawn("bash", ["-c", `${config.prelude}\nexec -- "$@"`, "bash", ...argv], {
         cwd: config.projectDir,
         env: port ? { ...env, PORT: String(port) } : env,
-        stdio: ["ignore", writer, writer],
+        stdio: [interactive ? "pipe" : "ignore", writer, writer],
         detached: true,
       });
     } finally {
@@ -40,6 +42,10 @@ export function createCommands(config, ports) {
     const pid = Number(child.pid);
     groups.add(pid);
     send({ type: "started", pid, port });
+
+    // Input is always read, or the end of the connection would go unseen. Like a tty, this drops what nobody takes.
+    const input = child.stdin?.on("error", () => {});
+    if (input) socket.on("data", (chunk) => input.writableLength < MAX_UNREAD_INPUT_BYTES && input.write(chunk));
 
     // Forge asks for the end of a command by closing its side of the connection.
     const kill = () => groups.has(pid) && killGroup(pid);
