@@ -22,6 +22,7 @@ export async function machineSandboxes(
     registry: await readRegistryConfig(config.environment),
     hide: [config.home, homedir()],
     searchPath: config.environment.PATH ?? "",
+    limits: { diskBytes: config.FORGE_SANDBOX_DISK_MB * 1024 * 1024 },
   });
 }
 

@@ -20,6 +20,8 @@ const WHY_STOPPED: Record<NonNullable<ExecResult["stopped"]>, string> = {
   aborted: "the run was stopped",
 };
 
+const DISCARDED = "Nothing that it changed was kept. The project's files are as they were before it.";
+
 export const terminal = defineTool({
   description: renderPrompt("tools/terminal", { seconds: TIMEOUT_SECONDS }),
   parameters: z.object({
@@ -45,7 +47,9 @@ export const terminal = defineTool({
       signal.throwIfAborted();
       const ending = stopped ? `Forge stopped the command: ${WHY_STOPPED[stopped]}.` : `Exit status ${exitCode}.`;
       const failed = exitCode !== 0 || stopped !== null;
-      const { edits, refused } = await workspace.capture();
+      // A sandbox that was left over its disk limit is gone. The next step starts from the revision.
+      const discarded = stopped === "disk" && !workspace.sandbox.alive;
+      const { edits, refused } = discarded ? { edits: [], refused: [] } : await workspace.capture();
       return {
         // A command can replace a file that the user has changed unseen, just as a tool can.
         edits: edits.map((edit) =>
@@ -53,7 +57,7 @@ export const terminal = defineTool({
         ),
         refused,
         failed,
-        text: [installProblem, output.trimEnd(), ending].filter(Boolean).join("\n"),
+        text: [installProblem, output.trimEnd(), ending, discarded && DISCARDED].filter(Boolean).join("\n"),
         output: [output.trimEnd(), failed && ending].filter(Boolean).join("\n"),
       };
     }),

@@ -27,11 +27,13 @@ const MAX_ARGUMENT_BYTES = 128 * 1024 - 1;
 const STOP_TIMEOUT_MS = 10_000;
 /** How long output may still arrive once all of a command's processes have gone. */
 const DRAIN_MS = 2000;
+const KILLED = 137;
 
 /** One command, from its start until all that it started has ended. */
 export class Job implements Watched {
   readonly id: string = randomUUID();
   readonly finished: Promise<ExecResult>;
+  readonly lasting: boolean;
   pid: number | undefined;
   port = 0;
   running = true;
@@ -49,6 +51,7 @@ export class Job implements Watched {
     const env = { ...options.env, [JOB_VARIABLE]: this.id };
     this.#link = link;
     const mode = { serve: options.onListening !== undefined, interactive: options.onOutput !== undefined };
+    this.lasting = mode.serve || mode.interactive;
     this.#socket = link.open({ type: "run", argv, env, ...mode }).on("close", () => this.resume());
     link.watchdog.watch(this);
     this.finished = this.#follow(options);
@@ -93,10 +96,14 @@ export class Job implements Watched {
         }
       }
     } catch (error) {
-      if (exitCode === undefined) throw error instanceof ForgeError ? error : this.#link.abandon(error);
+      const explained = exitCode !== undefined || this.#stopped === "disk";
+      if (!explained) throw error instanceof ForgeError ? error : this.#link.abandon(error);
     } finally {
       await this.#release();
     }
+    if (this.#link.alive && (await this.#link.watchdog.tookTooMuchDisk())) this.#stopped ??= "disk";
+    // A full sandbox may be ended before it reports the exit. The caller must still learn why.
+    if (this.#stopped === "disk") exitCode ??= KILLED;
     if (exitCode === undefined) throw this.#link.abandon();
     return { exitCode, output: output.text(), stopped: this.#stopped };
   }

@@ -6,9 +6,10 @@ import { prepareEnvironment } from "./environment.ts";
 import { type Isolation, unavailable } from "./isolation.ts";
 import { DEFAULT_LIMITS, type Limits } from "./limits.ts";
 import { LocalSandbox } from "./local-sandbox.ts";
+import { Pulse } from "./pulse.ts";
 import { loopbackRegistries, type RegistryConfig } from "./registry.ts";
 import type { Sandbox, SandboxOptions, SandboxProvider } from "./sandbox.ts";
-import { clearStale, createScratch } from "./scratch.ts";
+import { createScratch, findStale, removeTree } from "./scratch.ts";
 import { seatbelt } from "./seatbelt.ts";
 import { proveIsolation } from "./self-test.ts";
 import { type SupervisorLink, startSupervisor } from "./supervisor-link.ts";
@@ -36,6 +37,8 @@ export function createLocalSandboxes(options: LocalSandboxOptions): SandboxProvi
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
   const hide = [...(options.hide ?? []), directory, PACKAGE_ROOT];
   const launches = new Set<Promise<Launched>>();
+  const pulse = new Pulse();
+  let clearing = Promise.resolve();
   let proven: Promise<Isolation> | undefined;
   let closed = false;
 
@@ -44,7 +47,7 @@ export function createLocalSandboxes(options: LocalSandboxOptions): SandboxProvi
     try {
       const confinement = await isolation.confine(scratch.path, scratch.folders);
       const env = await prepareEnvironment(scratch.folders, confinement, registry);
-      const link = await startSupervisor({ scratch, isolation, confinement, registry, limits });
+      const link = await startSupervisor({ scratch, isolation, confinement, registry, limits, pulse });
       return { sandbox: new LocalSandbox(link, confinement.inside, env, limits), link };
     } catch (error) {
       await scratch.remove();
@@ -62,7 +65,8 @@ export function createLocalSandboxes(options: LocalSandboxOptions): SandboxProvi
 
   async function prove(): Promise<Isolation> {
     const isolation = await chooseIsolation(options, hide, limits);
-    await clearStale(directory);
+    // Removal can take many seconds, and no sandbox has to wait for it.
+    for (const path of await findStale(directory)) clearing = clearing.then(() => removeTree(path));
     await proveIsolation(directory, () => track(launch(isolation, {})));
     return isolation;
   }
@@ -90,7 +94,7 @@ export function createLocalSandboxes(options: LocalSandboxOptions): SandboxProvi
       const removals = [...launches].map((launching) =>
         launching.then(({ link }) => link.stop().then(() => link.closed)),
       );
-      await Promise.allSettled(removals);
+      await Promise.allSettled([...removals, clearing]);
     },
   };
 }

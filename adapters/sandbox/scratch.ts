@@ -10,6 +10,8 @@ import type { SandboxOptions } from "./sandbox.ts";
 export interface Scratch {
   path: string;
   folders: Folders;
+  /** The outermost folders that hold what the sandbox writes. */
+  roots: string[];
   /** A name for a socket in this folder that is short enough for the kernel, however deep the folder is. */
   socketPath(name: string): string;
   remove(): Promise<void>;
@@ -38,6 +40,7 @@ export async function createScratch(directory: string, { shared = {}, keepIn }: 
   return {
     path,
     folders,
+    roots: keepIn ? [path, folders.project] : [path],
     socketPath: (name) => join(process.platform === "linux" ? `/proc/self/fd/${handle.fd}` : path, name),
     async remove(): Promise<void> {
       await handle.close();
@@ -46,11 +49,11 @@ export async function createScratch(directory: string, { shared = {}, keepIn }: 
   };
 }
 
-/** Clears what earlier runs left, and spares the sandboxes of another Forge that is still running. */
-export async function clearStale(directory: string): Promise<void> {
+/** What earlier runs left, less the sandboxes of another Forge that is still running. */
+export async function findStale(directory: string): Promise<string[]> {
   await mkdir(directory, { recursive: true, mode: 0o700 });
   const stale = (await readdir(directory)).filter((name) => !isOtherProcess(Number(name.match(/^(\d+)-/)?.[1])));
-  await Promise.all(stale.map((name) => removeTree(join(directory, name))));
+  return stale.map((name) => join(directory, name));
 }
 
 async function resolveShared([name, folder]: [string, string]): Promise<[string, string]> {
@@ -67,8 +70,8 @@ function isOtherProcess(pid: number): boolean {
 }
 
 /** Commands can leave folders that nobody may enter, or that are deeper than Node can name. Neither tool follows links. */
-async function removeTree(path: string): Promise<void> {
-  const script = 'rm -rf -- "$0" || { chmod -R u+rwX "$0"; rm -rf -- "$0"; }';
+export async function removeTree(path: string): Promise<void> {
+  const script = 'nice rm -rf -- "$0" || { chmod -R u+rwX "$0"; rm -rf -- "$0"; }';
   // What cannot be removed now is stale at the next start.
   await promisify(execFile)("/bin/sh", ["-c", script, path], { env: { PATH: "/usr/bin:/bin" } }).catch(() => {});
 }

@@ -19,7 +19,7 @@ const SCRIPT = `
 /** Plants a secret in a file, in the environment and behind a loopback server, and has a sandbox look for each. */
 export async function proveIsolation(directory: string, start: () => Promise<Sandbox>): Promise<void> {
   const secrets = { files: randomUUID(), environment: randomUUID(), "local servers": randomUUID() };
-  const file = join(directory, `${process.pid}-canary`);
+  const file = join(directory, `${process.pid}-canary-${randomUUID()}`);
   const server = createServer((socket) => socket.on("error", () => {}).end(secrets["local servers"]));
   // biome-ignore lint/style/noProcessEnv: the canary has to be in the real environment, and no setting is read
   const hostEnv = process.env;

@@ -10,6 +10,7 @@ import { type Confinement, type Isolation, unavailable } from "./isolation.ts";
 import type { Limits } from "./limits.ts";
 import { OutputBuffer } from "./output.ts";
 import { type Request, readReplies, type SupervisorConfig } from "./protocol.ts";
+import type { Pulse } from "./pulse.ts";
 import { loopbackRegistries, type RegistryConfig, trustedHosts } from "./registry.ts";
 import type { Scratch } from "./scratch.ts";
 import { Watchdog } from "./watchdog.ts";
@@ -23,6 +24,7 @@ export interface LinkOptions {
   confinement: Confinement;
   registry: RegistryConfig;
   limits: Limits;
+  pulse: Pulse;
 }
 
 /** The host's end of a running supervisor. */
@@ -42,7 +44,7 @@ export interface SupervisorLink {
 }
 
 export async function startSupervisor(options: LinkOptions): Promise<SupervisorLink> {
-  const { scratch, confinement, registry, limits } = options;
+  const { scratch, confinement, registry, limits, pulse } = options;
 
   const sockets = new Set<Socket>();
   const track = (socket: Socket): Socket => {
@@ -67,7 +69,8 @@ export async function startSupervisor(options: LinkOptions): Promise<SupervisorL
     };
   });
   child.on("exit", end);
-  const watchdog = new Watchdog(table, await table.list(), limits);
+  const own = await table.list();
+  const watchdog = new Watchdog({ table, own, folders: scratch.roots, limits, pulse, endSandbox: end });
   const killed = ended.then(async () => {
     for (const socket of sockets) socket.destroy();
     proxy.close();
@@ -123,8 +126,11 @@ async function launch({
   isolation,
   confinement,
   registry,
+  limits,
 }: LinkOptions): Promise<ChildProcessWithoutNullStreams> {
   const { inside, proxyPort, servicePorts, prelude } = confinement;
+  // The kernel holds a single file to just over the limit: one call could otherwise reserve the whole disk.
+  const maxFileKilobytes = Math.ceil(limits.diskBytes / 1024) + 1024;
   const config: SupervisorConfig = {
     projectDir: inside.project,
     runDir: inside.run,
@@ -133,7 +139,7 @@ async function launch({
     proxyPort,
     servicePorts,
     loopbackRegistries: loopbackRegistries(registry),
-    prelude,
+    prelude: `${prelude}; ulimit -f ${maxFileKilobytes} 2>/dev/null`,
   };
   const [program, ...args] = confinement.command(JSON.stringify(config));
   const child = spawn(program, args, {

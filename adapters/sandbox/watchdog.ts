@@ -1,18 +1,34 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { DiskGuard } from "./disk-guard.ts";
 import type { Limits } from "./limits.ts";
 import type { ProcessInfo, ProcessTable } from "./process-table.ts";
+import type { Beat, Pulse } from "./pulse.ts";
 
 export interface Watched {
   readonly id: string;
   /** The command's process id inside the sandbox, once it is known. */
   readonly pid: number | undefined;
-  stop(reason: "memory" | "processes"): void;
+  /** A server or a terminal, which spends most of its life waiting. */
+  readonly lasting: boolean;
+  stop(reason: "memory" | "processes" | "disk"): void;
+}
+
+export interface WatchdogOptions {
+  table: ProcessTable;
+  /** The sandbox's processes before any command has run. */
+  own: ProcessInfo[];
+  /** All that the sandbox can write to, as the host sees it. */
+  folders: string[];
+  limits: Limits;
+  pulse: Pulse;
+  endSandbox(): void;
 }
 
 /** `stray` is whatever outlived the command that started it. */
 type Owner = Watched | "supervisor" | "stray";
 
-const INTERVAL_MS = 200;
+/** The longest that a waiting sandbox goes unread, however still the machine is. */
+const IDLE_INTERVAL_MS = 5000;
 const KILL_ROUNDS = 200;
 
 /** Holds a sandbox to its limits from outside, where nothing inside can interfere. */
@@ -22,15 +38,21 @@ export class Watchdog {
   /** The supervisor, last, and the processes that confine it. */
   readonly #ownPids: number[];
   readonly #jobs = new Set<Watched>();
-  readonly #timer: NodeJS.Timeout;
+  readonly #disk: DiskGuard;
+  readonly #stopListening: () => void;
+  /** What the machine may use up before this sandbox could be near a limit. */
+  #slack: Beat = { memoryBytes: 0, processes: 0 };
+  #readAt = 0;
 
-  /** `own` is the sandbox's processes before any command has run. */
-  constructor(table: ProcessTable, own: ProcessInfo[], limits: Limits) {
+  constructor({ table, own, folders, limits, pulse, endSandbox }: WatchdogOptions) {
     this.#table = table;
     this.#limits = limits;
     this.#ownPids = own.map(({ pid }) => pid);
-    // A listing that fails is tried again at the next tick.
-    this.#timer = setInterval(() => this.#enforce().catch(() => {}), INTERVAL_MS).unref();
+    const pids = async (): Promise<number[]> => (await table.list()).map(({ pid }) => pid);
+    const stopJobs = (): Promise<void> => this.#stopForDisk();
+    this.#disk = new DiskGuard({ folders, pids, stopJobs, end: endSandbox }, limits);
+    // A reading that fails is tried again at the next beat.
+    this.#stopListening = pulse.listen((beat) => void this.#patrol(beat).catch(() => {}));
   }
 
   watch(job: Watched): void {
@@ -43,13 +65,42 @@ export class Watchdog {
     await killUntilGone(async () => this.#byOwner(await this.#table.list()).get("stray") ?? []);
   }
 
+  /** A command can fill the disk and exit between two beats. Resolves once the sandbox's fate is settled. */
+  tookTooMuchDisk(): Promise<boolean> {
+    return this.#disk.enforce();
+  }
+
   async killAll(): Promise<void> {
-    clearInterval(this.#timer);
+    this.#stopListening();
     await killUntilGone(() => this.#table.list());
+  }
+
+  async #patrol(beat: Beat): Promise<void> {
+    const busy = [...this.#jobs].some((job) => !job.lasting);
+    this.#slack.memoryBytes -= beat.memoryBytes;
+    this.#slack.processes -= beat.processes;
+    const near = this.#slack.memoryBytes <= 0 || this.#slack.processes <= 0;
+    const due = busy || near || performance.now() - this.#readAt > IDLE_INTERVAL_MS;
+    await Promise.all([due && this.#enforce(), this.#disk.patrol(busy)]);
+  }
+
+  async #stopForDisk(): Promise<void> {
+    await killUntilGone(async () => {
+      const groups = this.#byOwner(await this.#table.list());
+      for (const job of this.#jobs) job.stop("disk");
+      groups.delete("supervisor");
+      return [...groups.values()].flat();
+    });
   }
 
   async #enforce(): Promise<void> {
     const all = await this.#table.list();
+    this.#readAt = performance.now();
+    // Half of the room that is left, because the machine's figures are rough.
+    this.#slack = {
+      memoryBytes: (this.#limits.memoryBytes - totalBytes(all)) / 2,
+      processes: (this.#limits.processes - all.length) / 2,
+    };
     const measures = [
       { reason: "processes", limit: this.#limits.processes, of: (group: ProcessInfo[]): number => group.length },
       { reason: "memory", limit: this.#limits.memoryBytes, of: totalBytes },

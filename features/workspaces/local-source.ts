@@ -10,7 +10,9 @@ export function localSource(sandboxes: SandboxProvider, cacheDirectory: string):
   const packagesOf = (stack: Stack): Promise<SharedPackages> => {
     const install = installs.get(stack.id) ?? installSharedPackages(sandboxes, cacheDirectory, stack);
     installs.set(stack.id, install);
-    install.catch(() => installs.delete(stack.id));
+    // Asked afresh for each sandbox, which tells other Forges that share the cache that the install is in use.
+    const forget = (): boolean => installs.delete(stack.id);
+    install.then(forget, forget);
     return install;
   };
 

@@ -6,6 +6,7 @@ import { ForgeError } from "../../contracts/errors.ts";
 import { endOf } from "../checks/check.ts";
 import { hashOf } from "../revisions/tree.ts";
 import { readTemplate, type Stack } from "../stacks/stack.ts";
+import { markUsed, sweepBeside } from "./package-cache.ts";
 import { toolchainFolders, toolchainOf } from "./toolchain.ts";
 
 const INSTALL_TIMEOUT_MS = 300_000;
@@ -42,6 +43,8 @@ export async function installSharedPackages(
   const content = (path: string): Buffer | null => files.find((file) => file.path === path)?.content ?? null;
   const key = manifestKey(content("package.json"), content("package-lock.json"));
   const directory = join(cache, `${stack.id}-${process.platform}-${process.arch}-${key.slice(0, 16)}`);
+  await markUsed(directory);
+  void sweepBeside(directory);
   if (existsSync(directory)) return { directory, key };
 
   const withStarter = async (options: SandboxOptions, work: (sandbox: Sandbox) => Promise<void>): Promise<void> => {
@@ -90,8 +93,10 @@ export function unlinkSharedPackages(sandbox: Sandbox): Promise<void> {
 }
 
 async function arrange(sandbox: Sandbox, script: string): Promise<void> {
-  const { exitCode, output } = await sandbox.exec(["bash", "-c", script, toolchainOf(sandbox).packages]);
-  if (exitCode !== 0) throw new ForgeError("install_failed", `The packages could not be set up:\n${endOf(output)}`);
+  const { exitCode, output, stopped } = await sandbox.exec(["bash", "-c", script, toolchainOf(sandbox).packages]);
+  if (exitCode === 0 && !stopped) return;
+  const why = stopped ? ` within the sandbox's limit on ${stopped}` : "";
+  throw new ForgeError("install_failed", `The packages could not be set up${why}:\n${endOf(output)}`);
 }
 
 export async function npm(sandbox: Sandbox, verb: "ci" | "install", signal?: AbortSignal): Promise<void> {
