@@ -60,7 +60,8 @@ export class Conversation {
           tools: this.#role.tools.map(specOf),
           input,
           signal,
-          onProgress: (progress) => this.#report(occasion, progress),
+          // Progress that cannot be logged is no reason to hang up on a reply that is being paid for.
+          onProgress: (progress) => this.#report(occasion, progress).catch(() => {}),
         });
         const { said } = splitSummary((await gateway.reply(key)).text);
         if (said) await logEvent(db, this.#run, `${occasion}/said`, { type: "message", text: said });

@@ -1,55 +1,48 @@
-import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { getExample } from "../features/examples/examples.ts";
 import { readTemplate } from "../features/stacks/stack.ts";
 import { loadConfig } from "../server/config.ts";
 import { machineBrowser } from "../server/machine.ts";
-import { serve } from "../tests/support/cli.ts";
-import { type Client, newHome, testEnvironment } from "../tests/support/forge.ts";
-import { startModel } from "../tests/support/model.ts";
+import { type Client, testEnvironment } from "../tests/support/forge.ts";
 import { done, write } from "../tests/support/script.ts";
 import { checkByHand } from "./by-hand.ts";
 import { elapsed, median, ratio } from "./measure.ts";
+import { withRig } from "./rig.ts";
 
 const EXAMPLE = "kanban-board";
 const TRIALS = 3;
 
 /** From a prompt to a checked preview with an instant model, against the same app checked by hand. */
 export async function firstPreview(): Promise<Record<string, unknown>> {
-  const { prompt, name } = await getExample(EXAMPLE);
+  const { prompt } = await getExample(EXAMPLE);
   const written = await readTemplate(`examples/${EXAMPLE}/files`);
   const app = new Map([...(await readTemplate("react")), ...written].map(({ path, content }) => [path, content]));
   const reply = { calls: [write(Object.fromEntries(written.map(({ path, content }) => [path, String(content)])))] };
-  const model = await startModel(({ role, turn }) =>
-    role === "namer" ? { text: name } : turn === 0 ? reply : { text: done() },
+
+  return withRig(
+    ({ turn }) => (turn === 0 ? reply : { text: done() }),
+    async ({ start, home }) => {
+      const { client } = await start({ FORGE_CACHE: join(home, "cache") });
+      // Paid once per machine: this build waits for the template's packages to be installed.
+      const firstEverMs = await elapsed(() => buildAndPreview(client, prompt));
+      const browser = machineBrowser(loadConfig(testEnvironment(home), home));
+      await browser.start();
+
+      const trials: { forgeMs: number; byHandMs: number; steps: Record<string, number> }[] = [];
+      while (trials.length < TRIALS) {
+        const steps = await checkByHand(app, browser);
+        const forgeMs = await elapsed(() => buildAndPreview(client, prompt));
+        trials.push({ forgeMs, byHandMs: Object.values(steps).reduce((sum, ms) => sum + ms), steps });
+        console.error(JSON.stringify(trials.at(-1)));
+      }
+      await browser.close();
+
+      const forgeMs = median(trials.map((trial) => trial.forgeMs));
+      const byHandMs = median(trials.map((trial) => trial.byHandMs));
+      const installMs = median(trials.map((trial) => trial.steps.install ?? 0));
+      return { speedup: ratio(byHandMs, forgeMs), forgeMs, byHandMs, installMs, firstEverMs, trials: TRIALS };
+    },
   );
-
-  const home = newHome();
-  const settings = { OPENAI_BASE_URL: model.url, FORGE_CACHE: join(home, "cache") };
-  const browser = machineBrowser(loadConfig(testEnvironment(home), home));
-  const server = await serve(home, settings);
-  try {
-    // Paid once per machine: this build waits for the template's packages to be installed.
-    const firstEverMs = await elapsed(() => buildAndPreview(server.client, prompt));
-    await browser.start();
-
-    const trials: { forgeMs: number; byHandMs: number; steps: Record<string, number> }[] = [];
-    while (trials.length < TRIALS) {
-      const steps = await checkByHand(app, browser);
-      const forgeMs = await elapsed(() => buildAndPreview(server.client, prompt));
-      trials.push({ forgeMs, byHandMs: Object.values(steps).reduce((sum, ms) => sum + ms), steps });
-      console.error(JSON.stringify(trials.at(-1)));
-    }
-
-    const forgeMs = median(trials.map((trial) => trial.forgeMs));
-    const byHandMs = median(trials.map((trial) => trial.byHandMs));
-    const installMs = median(trials.map((trial) => trial.steps.install ?? 0));
-    return { speedup: ratio(byHandMs, forgeMs), forgeMs, byHandMs, installMs, firstEverMs, trials: TRIALS };
-  } finally {
-    server.child.kill();
-    await Promise.all([server.ended, browser.close(), model.close()]);
-    await rm(home, { recursive: true, force: true });
-  }
 }
 
 async function buildAndPreview(client: Client, prompt: string): Promise<void> {

@@ -1,8 +1,20 @@
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
+import { cancel } from "./cancel.ts";
+import { chaos } from "./chaos.ts";
 import { firstPreview } from "./first-preview.ts";
+import { history } from "./history.ts";
+import { load } from "./load.ts";
+import { resume } from "./resume.ts";
 
-const BENCHMARKS: Record<string, () => Promise<Record<string, unknown>>> = { "first-preview": firstPreview };
+const BENCHMARKS: Record<string, () => Promise<Record<string, unknown>>> = {
+  "first-preview": firstPreview,
+  resume,
+  cancel,
+  history,
+  load,
+  chaos,
+};
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { json: { type: "boolean" } } });
 const unknown = positionals.find((name) => !Object.hasOwn(BENCHMARKS, name));

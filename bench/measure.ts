@@ -14,3 +14,7 @@ export function median(values: number[]): number {
 export function ratio(a: number, b: number): number {
   return Math.round((a / b) * 100) / 100;
 }
+
+export function percentile(values: number[], share: number): number {
+  return Math.round(values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? Number.NaN);
+}

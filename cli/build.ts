@@ -104,10 +104,16 @@ async function follow({ api }: Connection, { id }: Run): Promise<Run> {
     say("Stopping");
   };
   process.once("SIGINT", interrupt);
+  let place: number | null = null;
   for (let after = 0; ; await sleep(POLL_MS)) {
     if (interrupted) await route.cancel.$post({ param: { id } });
     const run = await (await route.$get({ param: { id } })).json();
     const { events } = await (await route.events.$get({ param: { id }, query: { after: String(after) } })).json();
+    // A run that can start is queued for a moment too, which is not worth a line.
+    if (after > 0 && run.queuePosition !== place) {
+      place = run.queuePosition;
+      if (place) say(`Queued, number ${place} in line`);
+    }
     for (const line of events.flatMap(describeEvent)) say(line);
     after = events.at(-1)?.seq ?? after;
     if (!isActive(run.status)) return run;

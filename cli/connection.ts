@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { hc } from "hono/client";
 import { type ErrorCode, FailureBody, ForgeError, hasCode } from "../contracts/errors.ts";
@@ -33,12 +34,14 @@ export class Connection {
     await this.#own?.stop();
   }
 
-  /** A read outlasts its server: if that stops, the command takes over, and the run goes on. */
+  /** A request outlasts its server: if that stops, the command takes over, and the run goes on. */
   async #fetch({ pathname, search }: URL, init: RequestInit = {}): Promise<Response> {
+    const idempotencyKey = randomUUID();
     for (let tries = 1; ; tries += 1) {
       this.#address ??= await this.#connect();
       const headers = new Headers(init.headers);
       headers.set("authorization", `Bearer ${this.#address.token}`);
+      headers.set("idempotency-key", idempotencyKey);
       try {
         const response = await fetch(this.#address.url + pathname + search, { ...init, headers });
         if (response.ok) return new Response(await response.arrayBuffer(), response);
@@ -46,7 +49,7 @@ export class Connection {
         throw new ForgeError(code as ErrorCode, message);
       } catch (error) {
         if (!(error instanceof TypeError)) throw error;
-        if (init.method !== "GET" || tries === RECONNECT_TRIES) {
+        if (tries === RECONNECT_TRIES) {
           throw new ForgeError("internal", `Forge at ${this.#address.url} stopped answering. Try again.`, {
             cause: error,
           });

@@ -51,8 +51,5 @@ export const Run = z.object({
 });
 export type Run = z.infer<typeof Run>;
 
-/** How many runs a project opens with. */
-export const RUNS_PER_PAGE = 20;
-
 export const RunList = z.object({ runs: z.array(Run), hasEarlier: z.boolean() });
 export type RunList = z.infer<typeof RunList>;

@@ -3,7 +3,7 @@ import type { Failure } from "../contracts/errors.ts";
 import type { RunEvent } from "../contracts/events.ts";
 import type { ModelCredentials, ModelStatus } from "../contracts/models.ts";
 import type { Example, FileInfo, Project } from "../contracts/projects.ts";
-import type { Run } from "../contracts/runs.ts";
+import type { Run, RunList } from "../contracts/runs.ts";
 import type { Api } from "../server/api.ts";
 
 /** A failure in the server's own words, or with the code `unreachable` when Forge gave no answer. */
@@ -45,6 +45,16 @@ function byId(id: string): { param: { id: string } } {
   return { param: { id: encodeURIComponent(id) } };
 }
 
+/** Sending the same `key` again, after an answer was lost, makes no second run. */
+export interface Message {
+  prompt: string;
+  key: string;
+}
+
+function once(key: string): { headers: Record<string, string> } {
+  return { headers: { "idempotency-key": key } };
+}
+
 export interface Started {
   project: Project;
   run: Run;
@@ -58,7 +68,8 @@ export const api = {
   openExample: (id: string): Promise<Started> => json(client.examples[":id"].projects.$post(byId(id))),
 
   projects: async (): Promise<Project[]> => (await json(client.projects.$get())).projects,
-  createProject: (prompt: string): Promise<Started> => json(client.projects.$post({ json: { prompt } })),
+  createProject: ({ prompt, key }: Message): Promise<Started> =>
+    json(client.projects.$post({ json: { prompt } }, once(key))),
   project: (id: string): Promise<Project> => json(project.$get(byId(id))),
   wakePreview: async (id: string): Promise<string> => (await json(project.preview.$post(byId(id)))).url,
   exportUrl: (id: string): string => project.export.$url({ ...byId(id), query: {} }).href,
@@ -68,10 +79,10 @@ export const api = {
     `${project.$url(byId(id))}/files/${path.split("/").map(encodeURIComponent).join("/")}`,
   file: async (id: string, path: string): Promise<Blob> => (await fetchOrThrow(api.fileUrl(id, path))).blob(),
 
-  runs: async (projectId: string): Promise<Run[]> =>
-    (await json(project.runs.$get({ ...byId(projectId), query: {} }))).runs,
-  sendMessage: async (projectId: string, prompt: string): Promise<Run> =>
-    (await json(project.messages.$post({ ...byId(projectId), json: { prompt } }))).run,
+  runs: (projectId: string, limit: number): Promise<RunList> =>
+    json(project.runs.$get({ ...byId(projectId), query: { limit: String(limit) } })),
+  sendMessage: async (projectId: string, { prompt, key }: Message): Promise<Run> =>
+    (await json(project.messages.$post({ ...byId(projectId), json: { prompt } }, once(key)))).run,
   cancelRun: (id: string): Promise<Run> => json(run.cancel.$post(byId(id))),
   resumeRun: (id: string): Promise<Run> => json(run.resume.$post(byId(id))),
 

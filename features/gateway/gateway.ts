@@ -8,7 +8,7 @@ import { type CredentialOptions, Credentials } from "./credentials.ts";
 import { addEntry } from "./ledger.ts";
 import { PathScanner } from "./paths.ts";
 import { repair } from "./repair.ts";
-import { PATIENCE, type Patience, withRetries } from "./retry.ts";
+import { PATIENCE, type Patience, persistently, withRetries } from "./retry.ts";
 import { appendTurn, findReply, loadConversation } from "./transcript.ts";
 import type { CallKey, ModelCall, ModelReply } from "./types.ts";
 
@@ -42,10 +42,12 @@ export class Gateway {
 
     const { ownerId, runId, transcript, turn, role } = call;
     const entry = { ownerId, runId, transcript, turn, role, model: endpoint.model, ...completion.charge };
-    await this.#db.transaction(async (tx) => {
-      // Of two callers that race, the one whose entry goes in supplies the reply.
-      if (await addEntry(tx, entry)) await appendTurn(tx, call, answer);
-    });
+    await persistently(call.signal, () =>
+      this.#db.transaction(async (tx) => {
+        // Of two callers that race, the one whose entry goes in supplies the reply.
+        if (await addEntry(tx, entry)) await appendTurn(tx, call, answer);
+      }),
+    );
   }
 
   async reply(key: CallKey): Promise<ModelReply> {

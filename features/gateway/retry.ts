@@ -13,6 +13,9 @@ export interface Patience {
   stallMs: number;
 }
 
+const OUTAGE_PATIENCE_MS = 300_000;
+const OUTAGE_POLL_MS = 500;
+
 export const PATIENCE: Patience = { retries: 5, firstWaitMs: 1000, longestWaitMs: 120_000, stallMs: 300_000 };
 
 /** Runs `attempt` until it succeeds, fails for good, runs out of retries or is cancelled. */
@@ -35,6 +38,17 @@ export async function withRetries<Result>(
     }
   }
   throw new ForgeError("cancelled", "Stopped before the model had answered.");
+}
+
+/** Stores a reply that has been paid for, waiting out a database outage rather than asking the model again. */
+export async function persistently(signal: AbortSignal | undefined, store: () => Promise<void>): Promise<void> {
+  for (const deadline = Date.now() + OUTAGE_PATIENCE_MS; ; await sleep(OUTAGE_POLL_MS)) {
+    try {
+      return await store();
+    } catch (error) {
+      if (signal?.aborted || Date.now() > deadline) throw error;
+    }
+  }
 }
 
 /** The jitter keeps runs that failed together from coming back together. */

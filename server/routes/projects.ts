@@ -1,8 +1,9 @@
 import { Hono } from "hono";
 import { validator } from "hono-openapi";
 import { z } from "zod";
+import { RUNS_PER_PAGE } from "../../contracts/paging.ts";
 import { Project } from "../../contracts/projects.ts";
-import { Prompt, RUNS_PER_PAGE, Run, RunList } from "../../contracts/runs.ts";
+import { Prompt, Run, RunList } from "../../contracts/runs.ts";
 import { deleteProject } from "../../features/projects/delete.ts";
 import { getProject, listProjects } from "../../features/projects/projects.ts";
 import { sendMessage, startProject } from "../../features/runs/requests.ts";

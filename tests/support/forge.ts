@@ -45,22 +45,31 @@ export class Client {
     return fetch(this.url + path, { ...init, headers: { authorization: `Bearer ${this.token}`, ...init.headers } });
   }
 
-  send(method: string, path: string, body?: unknown): Promise<Response> {
-    return this.fetch(path, { method, headers: { "content-type": "application/json" }, body: JSON.stringify(body) });
+  send(method: string, path: string, body?: unknown, idempotencyKey?: string): Promise<Response> {
+    const headers = {
+      "content-type": "application/json",
+      ...(idempotencyKey && { "idempotency-key": idempotencyKey }),
+    };
+    return this.fetch(path, { method, headers, body: JSON.stringify(body) });
   }
 
-  async json<T>(method: string, path: string, body?: unknown): Promise<T> {
-    const response = await this.send(method, path, body);
+  async json<T>(method: string, path: string, body?: unknown, idempotencyKey?: string): Promise<T> {
+    const response = await this.send(method, path, body, idempotencyKey);
     if (!response.ok) throw new Error(`${method} ${path}: ${response.status} ${await response.text()}`);
     return (await response.json()) as T;
   }
 
-  start(prompt: string): Promise<{ project: Project; run: Run }> {
-    return this.json("POST", "/api/projects", { prompt });
+  start(prompt: string, idempotencyKey?: string): Promise<{ project: Project; run: Run }> {
+    return this.json("POST", "/api/projects", { prompt }, idempotencyKey);
   }
 
-  async message(projectId: string, prompt: string): Promise<Run> {
-    return (await this.json<{ run: Run }>("POST", `/api/projects/${projectId}/messages`, { prompt })).run;
+  async message(projectId: string, prompt: string, idempotencyKey?: string): Promise<Run> {
+    return (await this.json<{ run: Run }>("POST", `/api/projects/${projectId}/messages`, { prompt }, idempotencyKey))
+      .run;
+  }
+
+  async until(holds: () => Promise<boolean>): Promise<void> {
+    while (!(await holds())) await sleep(50);
   }
 
   /** Starts a project and waits for its run to end. */

@@ -42,7 +42,7 @@ export function HomePage(): ReactNode {
             draftName="home"
             label="Describe your app"
             placeholder="A habit tracker with streaks and a weekly chart…"
-            send={async (prompt): Promise<void> => enterProject(await api.createProject(prompt))}
+            send={async (message): Promise<void> => enterProject(await api.createProject(message))}
             onNeedsModel={askForKey}
           />
           {model.data?.source === null && (

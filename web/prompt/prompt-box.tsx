@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { ArrowUp } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, type RefObject, type SyntheticEvent, useEffect } from "react";
-import { failedWith } from "../api.ts";
+import { failedWith, type Message } from "../api.ts";
 import { Button } from "../ui/button.tsx";
 import { ActionFailure } from "../ui/states.tsx";
 import { useDraft } from "./use-draft.ts";
@@ -16,7 +16,7 @@ interface PromptBoxProps {
   label: string;
   placeholder: string;
   large?: boolean;
-  send: (prompt: string) => Promise<void>;
+  send: (message: Message) => Promise<void>;
   onNeedsModel: () => void;
 }
 
@@ -47,7 +47,9 @@ export function PromptBox({
 
   function submit(event: SyntheticEvent): void {
     event.preventDefault();
-    if (!isEmpty && !sending.isPending) sending.mutate(text);
+    if (isEmpty || sending.isPending) return;
+    const failed = sending.isError ? sending.variables : undefined;
+    sending.mutate(failed?.prompt === text ? failed : { prompt: text, key: crypto.randomUUID() });
   }
 
   function submitOnEnter(event: KeyboardEvent): void {

@@ -24,7 +24,7 @@ export function WorkspacePage(): ReactNode {
   const { projectId } = useParams({ from: "/projects/$projectId" });
   const place = useSearch({ from: "/projects/$projectId" });
   const isWide = useSyncExternalStore(onWidthChange, () => WIDE.matches);
-  const runs = useRuns(projectId);
+  const { runs, showEarlier } = useRuns(projectId);
   const isBuilding = currentRun(runs.data) !== undefined;
   const query = useQuery({
     queryKey: projectKey(projectId),
@@ -56,7 +56,7 @@ export function WorkspacePage(): ReactNode {
       <WorkspaceHeader project={project} view={view} />
       <main className="flex min-h-0 flex-1">
         <section aria-label="Chat" hidden={!isWide && view !== "chat"} className="w-full shrink-0 md:w-(--chat-width)">
-          <Chat projectId={projectId} runs={runs} />
+          <Chat projectId={projectId} runs={runs} showEarlier={showEarlier} />
         </section>
         <div
           hidden={view === "chat"}

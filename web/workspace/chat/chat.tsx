@@ -1,18 +1,18 @@
-import { type UseQueryResult, useQueryClient } from "@tanstack/react-query";
+import { useQueryClient } from "@tanstack/react-query";
 import { Clock, MessageSquare, X } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import type { Run } from "../../../contracts/runs.ts";
-import { api } from "../../api.ts";
+import { api, type Message } from "../../api.ts";
 import { useOpenModelDialog } from "../../model/model-dialog.tsx";
 import { PromptBox } from "../../prompt/prompt-box.tsx";
 import { Button } from "../../ui/button.tsx";
 import { ActionFailure, LoadFailure, Placeholder, Skeleton } from "../../ui/states.tsx";
 import { Tip } from "../../ui/tip.tsx";
-import { currentRun, storeRun, useRunAction } from "../use-runs.ts";
+import { currentRun, type Runs, storeRun, useRunAction } from "../use-runs.ts";
 import { Turn } from "./turn.tsx";
 import { useFollowEnd } from "./use-follow-end.ts";
 
-export function Chat({ projectId, runs }: { projectId: string; runs: UseQueryResult<Run[]> }): ReactNode {
+export function Chat({ projectId, runs, showEarlier }: { projectId: string } & Runs): ReactNode {
   const queryClient = useQueryClient();
   const field = useRef<HTMLTextAreaElement>(null);
   const { scroller, goToEnd } = useFollowEnd();
@@ -21,8 +21,8 @@ export function Chat({ projectId, runs }: { projectId: string; runs: UseQueryRes
   const queued = runs.data?.filter((run) => run.status === "queued" && run !== live) ?? [];
   const turns = runs.data?.filter((run) => !queued.includes(run));
 
-  async function send(prompt: string): Promise<void> {
-    storeRun(queryClient, await api.sendMessage(projectId, prompt));
+  async function send(message: Message): Promise<void> {
+    storeRun(queryClient, await api.sendMessage(projectId, message));
     goToEnd();
   }
 
@@ -30,6 +30,13 @@ export function Chat({ projectId, runs }: { projectId: string; runs: UseQueryRes
     <div className="flex h-full flex-col">
       <div ref={scroller} className="mask-y-from-[calc(100%-0.75rem)] relative min-h-0 flex-1 overflow-y-auto">
         <div className="space-y-7 px-3 py-3 md:px-4">
+          {showEarlier && (
+            <div className="flex justify-center">
+              <Button variant="quiet" size="small" onClick={showEarlier}>
+                Show earlier messages
+              </Button>
+            </div>
+          )}
           {turns?.map((run) => (
             <Turn key={run.id} run={run} isLive={run === live} isLatest={run === turns.at(-1)} />
           ))}
@@ -77,7 +84,7 @@ function QueuedMessage({ run }: { run: Run }): ReactNode {
         <span title={run.prompt} className="flex-1 truncate">
           {run.prompt}
         </span>
-        <span className="text-muted text-xs">Queued</span>
+        <span className="text-muted text-xs">Queued, number {run.queuePosition}</span>
         <Tip label="Withdraw this message">
           <Button
             variant="quiet"

@@ -22,7 +22,7 @@ export function LiveRun({ run }: { run: Run }): ReactNode {
         <div className="flex h-10 items-center gap-2 rounded-xl border bg-panel pr-1.5 pl-2.5 shadow-card">
           <Spinner />
           <p role="status" className="flex-1 truncate font-medium text-sm">
-            {isStopping ? "Stopping" : activity.now}
+            {isStopping ? "Stopping" : run.queuePosition ? `Queued, number ${run.queuePosition} in line` : activity.now}
           </p>
           <Clock run={run} since={latestAttempt(log).find((event) => event.type === "run.started")?.at} />
           <Button size="small" icon={Square} busy={isStopping} onClick={(): void => stop.mutate(run.id)}>

@@ -31,7 +31,9 @@ export function useDevServer({ id, revision }: Project, runs: Run[] | undefined)
     earlier.current = runs;
     if (!before || !runs) return;
     const endings = new Map(before.map((run) => [run.id, run.finishedAt]));
-    const finished = runs.filter((run) => run.finishedAt && run.finishedAt !== endings.get(run.id));
+    // Earlier runs that were only just loaded ended long ago.
+    const recent = runs.filter((run) => run.createdAt >= (before[0]?.createdAt ?? ""));
+    const finished = recent.filter((run) => run.finishedAt && run.finishedAt !== endings.get(run.id));
     if (finished.length > 0) void reloadIfNeeded(finished);
   }, [runs]);
 

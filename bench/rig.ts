@@ -1,0 +1,40 @@
+import { rm } from "node:fs/promises";
+import { serve } from "../tests/support/cli.ts";
+import { newHome } from "../tests/support/forge.ts";
+import { type ModelRequest, type Reply, startModel } from "../tests/support/model.ts";
+
+export type Server = Awaited<ReturnType<typeof serve>>;
+
+export interface Rig {
+  home: string;
+  /** Runs `forge serve` on the rig's FORGE_HOME and model. */
+  start(settings?: Record<string, string>): Promise<Server>;
+}
+
+export async function stop({ child, ended }: Server, signal: NodeJS.Signals = "SIGTERM"): Promise<void> {
+  child.kill(signal);
+  await ended;
+}
+
+/** Lends `work` a FORGE_HOME and a stand-in model whose coder says what `answer` does, and clears up afterwards. */
+export async function withRig<T>(
+  answer: (request: ModelRequest) => Reply | Promise<Reply>,
+  work: (rig: Rig) => Promise<T>,
+): Promise<T> {
+  const model = await startModel((request) =>
+    request.role === "namer" ? { text: "An App Made for a Benchmark" } : answer(request),
+  );
+  const home = newHome();
+  const servers: Server[] = [];
+  const start = async (settings: Record<string, string> = {}): Promise<Server> => {
+    const server = await serve(home, { OPENAI_BASE_URL: model.url, ...settings });
+    servers.push(server);
+    return server;
+  };
+  try {
+    return await work({ home, start });
+  } finally {
+    await Promise.all([...servers.map((server) => stop(server)), model.close()]);
+    await rm(home, { recursive: true, force: true });
+  }
+}

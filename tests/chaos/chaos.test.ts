@@ -1,0 +1,38 @@
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { PIPELINE_VERSION } from "../../functions/functions.ts";
+import { Chaos } from "./chaos.ts";
+
+const chaos = new Chaos(1);
+let boundaries: string[];
+let finishing: Promise<void> | undefined;
+
+beforeAll(async () => {
+  boundaries = await chaos.prepare();
+});
+afterAll(() => finishing ?? chaos.finish());
+
+test("a build takes the steps of this pipeline version", () => {
+  const steps = (prefix: string) =>
+    boundaries
+      .filter((name) => name.startsWith(`${prefix} `) && name.endsWith(" before"))
+      .map((name) => name.split(" ")[1]);
+  // If the steps have changed, runs that are under way cannot be replayed: raise PIPELINE_VERSION with them.
+  expect({ PIPELINE_VERSION, build: steps("build").join(" "), repair: steps("task1").join(" ") }).toEqual({
+    PIPELINE_VERSION: 1,
+    build: "claim check-0 check-1 commit",
+    repair: "begin generate-network-id generate-agent-ids-0 model-0 tool-1/R-001/0/0 summarise",
+  });
+});
+
+// `npm run bench -- chaos` is the long form, which kills at every boundary.
+test("SIGKILL at step boundaries and at random loses nothing, repeats no stored call, and leaves no process", async () => {
+  expect(chaos.expected).toMatchObject({ status: "succeeded", gapless: true, summary: "Built.\n\nMended." });
+  await chaos.torment({ checkpointing: true, every: 5, randomKills: 2 });
+  await chaos.torment({ checkpointing: false, every: 5, offset: 4, randomKills: 2 });
+  finishing = chaos.finish();
+  await finishing;
+
+  for (const loss of chaos.losses) expect(loss).toEqual(chaos.expected);
+  expect(chaos.tally).toMatchObject({ builds: 2, lost: 0, repeatedCalls: 0, orphans: 0 });
+  expect(chaos.tally.kills).toBeGreaterThanOrEqual(16);
+}, 600_000);
