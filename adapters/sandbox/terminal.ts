@@ -91,10 +91,15 @@ export async function openTerminal(
   };
 }
 
-function stty({ cols, rows }: TerminalSize): string {
+export function validSize({ cols, rows }: TerminalSize): TerminalSize {
   if (![cols, rows].every((cells) => Number.isInteger(cells) && cells > 0 && cells <= MAX_CELLS)) {
     throw new ForgeError("invalid_request", `A terminal's columns and rows are whole numbers from 1 to ${MAX_CELLS}.`);
   }
+  return { cols, rows };
+}
+
+function stty(size: TerminalSize): string {
+  const { cols, rows } = validSize(size);
   return `stty cols ${cols} rows ${rows}`;
 }
 
