@@ -71,6 +71,7 @@ async function assemble(
   const masterKey = Buffer.from(config.FORGE_MASTER_KEY ?? (await storedSecret(home, "master.key")), "hex");
   const environment = { apiKey: config.OPENAI_API_KEY, baseUrl: config.OPENAI_BASE_URL, model: config.FORGE_MODEL };
   const engine = await configuredEngine(config, { database, log, checkpointing });
+  onStop(() => engine.release());
   const signals = await Signals.listen(database);
   const limits = { maxSandboxes: config.FORGE_MAX_SANDBOXES, idleMs: config.FORGE_IDLE_SECONDS * 1000 };
   const forge: Forge = {

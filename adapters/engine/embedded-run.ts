@@ -1,7 +1,6 @@
 import type { Logger } from "pino";
 import type { EngineRunRow, EngineStepRow, Outcome } from "../../db/schema/engine.ts";
 import type { App } from "./embedded-app.ts";
-import { backOff, type Lifetime } from "./embedded-lifetime.ts";
 import { type Attempt, fatal } from "./embedded-replies.ts";
 import {
   finishRun,
@@ -13,6 +12,7 @@ import {
   retryRun,
   retryStep,
 } from "./embedded-store.ts";
+import { backOff, type Lifetime } from "./lifetime.ts";
 
 interface Host {
   app: App;

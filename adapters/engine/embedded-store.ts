@@ -8,13 +8,11 @@ import {
   engineRuns,
   engineSteps,
   type Outcome,
-  type StoredEvent,
 } from "../../db/schema/engine.ts";
 import type { EngineEvent } from "./engine.ts";
+import { stamp } from "./outbox.ts";
 
 // Each function here is meant for one transaction, and may be repeated when it is unknown whether that committed.
-
-export const EVENTS_CHANNEL = "forge_engine_events";
 
 export interface RunState {
   run: EngineRunRow;
@@ -30,17 +28,6 @@ export type PlannedStep =
 export interface Retry {
   failures: number;
   dueAt: Date;
-}
-
-function stamp({ name, data }: EngineEvent): StoredEvent {
-  return { id: randomUUID(), name, data, ts: Date.now() };
-}
-
-export async function storeEvents(tx: Db, events: EngineEvent[]): Promise<string[]> {
-  const rows = events.map((event) => ({ event: stamp(event) }));
-  await tx.insert(engineEvents).values(rows);
-  await tx.execute(sql`select pg_notify(${EVENTS_CHANNEL}, '')`);
-  return rows.map(({ event }) => event.id);
 }
 
 /** Trades each stored event for the runs it triggers, and lists every unfinished run, oldest first. */

@@ -2,14 +2,12 @@ import type { ClientOptions, Inngest, InngestFunction } from "inngest";
 import type { Logger } from "pino";
 import type { Database, Db } from "../../db/database.ts";
 import { App, ORIGIN } from "./embedded-app.ts";
-import { Lifetime } from "./embedded-lifetime.ts";
 import type { Operation } from "./embedded-replies.ts";
 import { RunDriver } from "./embedded-run.ts";
-import { EVENTS_CHANNEL, finishStep, storeEvents, takeEvents } from "./embedded-store.ts";
+import { finishStep, takeEvents } from "./embedded-store.ts";
 import type { Engine, EngineEvent } from "./engine.ts";
-
-/** Notifications wake the engine. This finds the events whose notification was lost with a connection. */
-const SWEEP_INTERVAL_MS = 5000;
+import { Lifetime } from "./lifetime.ts";
+import { EVENTS_CHANNEL, SWEEP_INTERVAL_MS, storeEvents } from "./outbox.ts";
 
 interface EmbeddedEngineOptions {
   database: Database;

@@ -1,4 +1,4 @@
-import { setMaxListeners } from "node:events";
+import { addAbortListener, setMaxListeners } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import type { Logger } from "pino";
 import type { Db } from "../../db/database.ts";
@@ -32,6 +32,19 @@ export class Lifetime {
       await setTimeout(Math.min(moment.getTime() - Date.now(), LONGEST_TIMER_MS), null, { signal: this.signal });
     }
     this.signal.throwIfAborted();
+  }
+
+  /** Settles as `work` does, unless the engine stops first. */
+  async race<T>(work: Promise<T>): Promise<T> {
+    let listener: Disposable | undefined;
+    const stopped = new Promise<never>((_, reject) => {
+      listener = addAbortListener(this.signal, () => reject(this.signal.reason));
+    });
+    try {
+      return await Promise.race([work, stopped]);
+    } finally {
+      listener?.[Symbol.dispose]();
+    }
   }
 
   /** Repeats the transaction until it commits, so that an outage delays a run and costs it no finished work. */

@@ -1,0 +1,35 @@
+import { createHash } from "node:crypto";
+import type { Inngest } from "inngest";
+import { ForgeError } from "../../contracts/errors.ts";
+
+/** The server knows a caller by the hash of a signing key, so that the key itself never travels. */
+function bearerToken(signingKey: string): string {
+  const start = signingKey.lastIndexOf("-") + 1;
+  return signingKey.slice(0, start) + createHash("sha256").update(signingKey.slice(start), "hex").digest("hex");
+}
+
+async function ask(client: Inngest.Any, path: string, init: RequestInit = {}): Promise<Response> {
+  const url = new URL(path, client.apiBaseUrl);
+  for (const key of [client.signingKey, client.signingKeyFallback]) {
+    if (!key) continue;
+    const headers = { ...client.headers, authorization: `Bearer ${bearerToken(key)}` };
+    const response = await client.fetch(url, { ...init, headers });
+    if (response.status !== 401 && response.status !== 403) return response;
+  }
+  throw new ForgeError(
+    "invalid_config",
+    `The Inngest server at ${url.host} refused INNGEST_SIGNING_KEY. Set it to that server's signing key.`,
+  );
+}
+
+/** Not left to the SDK, which ignores the answer's status and takes some refusals for success. */
+export async function register(client: Inngest.Any, registration: unknown): Promise<void> {
+  const response = await ask(client, "/fn/register", { method: "POST", body: JSON.stringify(registration) });
+  if (!response.ok) throw new Error(`It answered ${response.status}: ${(await response.text()).slice(0, 300)}`);
+}
+
+export function reasonOf(error: unknown): string {
+  // `fetch` says only that it failed, and leaves why to the cause.
+  const { message, code } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
+  return message || String(code);
+}
