@@ -1,4 +1,5 @@
 import type { GetStepTools, Inngest } from "inngest";
+import { asDiskFull } from "../contracts/disk-full.ts";
 import { type ErrorCode, type Failure, ForgeError, hasCode } from "../contracts/errors.ts";
 
 export type Step = GetStepTools<Inngest.Any>;
@@ -24,7 +25,8 @@ export async function runStep<T>(step: Step, id: string, work: () => Promise<T>)
 
 /** What to tell the user of an error that ends a run. */
 export function failureOf(error: unknown): Failure {
-  if (error instanceof ForgeError) return error.failure;
+  const known = error instanceof ForgeError ? error : asDiskFull(error);
+  if (known) return known.failure;
   const cause = error instanceof Error ? error.message.slice(0, 300) : String(error);
   return {
     code: "internal",

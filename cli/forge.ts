@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
+import { asDiskFull } from "../contracts/disk-full.ts";
 import packageJson from "../package.json" with { type: "json" };
 import type { BuildOptions } from "./build.ts";
 import { EXIT, reportFailure } from "./output.ts";
@@ -46,6 +47,25 @@ program
   });
 
 program
+  .command("backup")
+  .description("write all of Forge's data to one private file")
+  .argument("[file]", "a file that does not exist yet (default: a dated name in this folder)")
+  .option("--json", "print what was backed up as JSON")
+  .action(async (file: string | undefined, options: { json?: boolean }) => {
+    status = await (await import("./backup.ts")).backup(file, options);
+  });
+
+program
+  .command("restore")
+  .description("load a backup into a Forge that is not running")
+  .argument("<file>", "a file that `forge backup` wrote")
+  .option("--replace", "replace the projects that are there, after backing them up")
+  .option("--json", "print what was restored as JSON")
+  .action(async (file: string, options: { json?: boolean; replace?: boolean }) => {
+    status = await (await import("./backup.ts")).restore(file, options);
+  });
+
+program
   .command("doctor")
   .description("test what Forge needs from this machine, and say how to fix what is missing")
   .option("--json", "print the results as JSON")
@@ -57,7 +77,7 @@ try {
   await program.parseAsync();
 } catch (error) {
   const json = process.argv.includes("--json");
-  if (!(error instanceof CommanderError)) status = reportFailure(error, json);
+  if (!(error instanceof CommanderError)) status = reportFailure(asDiskFull(error) ?? error, json);
   else if (error.exitCode !== 0) {
     // Commander has already explained it on standard error.
     if (json) console.log(JSON.stringify({ error: { code: "invalid_request", message: error.message } }));

@@ -4,13 +4,19 @@ import { resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { PGlite, type PGliteOptions } from "@electric-sql/pglite";
 import { drizzle } from "drizzle-orm/pglite";
-import { migrate } from "drizzle-orm/pglite/migrator";
 import type { Database } from "./database.ts";
 import { loadEmptyCluster } from "./empty-cluster.ts";
 import { FSYNC_OPTIONS, fsyncPath, fsyncTree } from "./fsync.ts";
-import { MIGRATIONS } from "./migrations.ts";
+import type { Migration } from "./migrations.ts";
+import { assertOpenable } from "./pglite-format.ts";
+import { admittingWrites, drawingOn } from "./pglite-full-disk.ts";
+import { Reserve } from "./reserve.ts";
 
+/** With its overheads, a write of this size needs as much room as an empty database. */
+const FIRST_BOOT_BYTES = 16 * 1024 * 1024;
 const UPKEEP_INTERVAL_MS = 10 * 60_000;
+/** Exists only during a first boot, so whatever lies beside it is half made and holds nobody's data. */
+const UNFINISHED = "pglite.unfinished";
 
 /** PGlite answers without leaving the microtask queue, so a loop of queries would starve every timer and socket. */
 class YieldingPGlite extends PGlite {
@@ -21,22 +27,17 @@ class YieldingPGlite extends PGlite {
 }
 
 /** PGlite has no background workers: left alone, dead rows and the write-ahead log would grow without end. */
-async function upkeep(client: PGlite): Promise<void> {
-  // One that fails, on a full disk say, is made up for by the next.
+async function upkeep(client: PGlite, reserve?: Reserve): Promise<void> {
+  if (reserve && !reserve.whole) return;
+  // One that fails is made up for by the next.
   await Promise.allSettled([client.exec("vacuum analyze"), client.exec("checkpoint")]);
 }
 
-export async function connectPglite(options: PGliteOptions): Promise<Database> {
+export async function connectPglite(options: PGliteOptions, reserve?: Reserve): Promise<Database> {
   const client = new YieldingPGlite(options);
   await client.waitReady;
-  const db = drizzle({ client, casing: "snake_case" });
-  try {
-    await migrate(db, MIGRATIONS);
-  } catch (error) {
-    await client.close();
-    throw error;
-  }
-  const timer = setInterval(upkeep, UPKEEP_INTERVAL_MS, client).unref();
+  const db = drizzle({ client, casing: "snake_case", logger: reserve && admittingWrites(reserve) });
+  const timer = setInterval(upkeep, UPKEEP_INTERVAL_MS, client, reserve).unref();
   return {
     db,
     async listen(channel, onMessage): Promise<() => Promise<void>> {
@@ -54,17 +55,30 @@ export async function connectPglite(options: PGliteOptions): Promise<Database> {
   };
 }
 
-/** Opens the embedded database under `directory`, which the caller has locked. */
-export async function openPglite(directory: string): Promise<Database> {
-  const dataDir = resolve(directory, "pglite");
-  // Exists only during a first boot, so whatever lies beside it is half made and holds nobody's data.
-  const unfinished = resolve(directory, "pglite.unfinished");
-  if (existsSync(dataDir) && !existsSync(unfinished)) return connectPglite({ dataDir, ...FSYNC_OPTIONS });
+export function hasPglite(directory: string): boolean {
+  return existsSync(resolve(directory, "pglite")) && !existsSync(resolve(directory, UNFINISHED));
+}
 
+/** Opens the embedded database under `directory`, which the caller has locked. */
+export async function openPglite(directory: string, migrations: Migration[]): Promise<Database> {
+  const dataDir = resolve(directory, "pglite");
+  const exists = hasPglite(directory);
+  if (exists) await assertOpenable(directory, migrations);
+  const reserve = new Reserve(directory);
+  reserve.admit(exists ? 0 : FIRST_BOOT_BYTES);
+  const options: PGliteOptions = {
+    dataDir,
+    extensions: { ...FSYNC_OPTIONS.extensions, reserve: drawingOn(reserve) },
+    // Otherwise tables grow by holes, and need their space only later, when nothing can be refused.
+    startParams: [...FSYNC_OPTIONS.startParams, "--file_extend_method=write_zeros"],
+  };
+  if (exists) return connectPglite(options, reserve);
+
+  const unfinished = resolve(directory, UNFINISHED);
   await writeFile(unfinished, "");
   fsyncPath(directory);
   await rm(dataDir, { recursive: true, force: true });
-  const database = await connectPglite({ dataDir, loadDataDir: await loadEmptyCluster(), ...FSYNC_OPTIONS });
+  const database = await connectPglite({ ...options, loadDataDir: await loadEmptyCluster() }, reserve);
   await fsyncTree(dataDir);
   await rm(unfinished);
   fsyncPath(directory);

@@ -1,10 +1,11 @@
+import { randomUUID } from "node:crypto";
+import { sql } from "drizzle-orm";
 import { drizzle } from "drizzle-orm/postgres-js";
-import { migrate } from "drizzle-orm/postgres-js/migrator";
 import postgres, { type Sql } from "postgres";
 import { ForgeError } from "../contracts/errors.ts";
-import type { Database } from "./database.ts";
-import { MIGRATIONS } from "./migrations.ts";
+import type { Database, Db } from "./database.ts";
 import { guardTransactions } from "./postgres-transactions.ts";
+import { rowsOf } from "./rows.ts";
 
 const CLOSE_SECONDS = 1;
 const DRIVER_OPTIONS = {
@@ -21,7 +22,7 @@ function createClient(url: string): Sql {
     const { protocol, pathname, search, hash } = new URL(url);
     // An "@" this far along means that a special character ended the password early, and the rest would be shown.
     if (/^postgres(ql)?:$/.test(protocol) && !`${pathname}${search}${hash}`.includes("@")) {
-      return postgres(url, DRIVER_OPTIONS);
+      return postgres(url, { ...DRIVER_OPTIONS, connection: { application_name: `forge ${randomUUID()}` } });
     }
   } catch {
     // The parser's own error quotes the URL, password and all.
@@ -47,20 +48,21 @@ async function connect(url: string): Promise<Sql> {
   }
 }
 
+/** Refuses if any other Forge, on this machine or another, is connected to the database. */
+export async function assertSoleUser(db: Db): Promise<void> {
+  const others = await rowsOf(
+    db,
+    sql`select 1 from pg_stat_activity where datname = current_database()
+        and application_name like 'forge %' and application_name <> current_setting('application_name')`,
+  );
+  if (others.length === 0) return;
+  throw new ForgeError("data_in_use", "Another Forge is using this Postgres database. Stop every one, then try again.");
+}
+
 export async function openPostgres(url: string): Promise<Database> {
   const client = await connect(url);
   const close = (): Promise<void> => client.end({ timeout: CLOSE_SECONDS });
   const db = drizzle({ client, casing: "snake_case" });
-  try {
-    // Servers that start together take turns to migrate.
-    await client.begin(async (turn) => {
-      await turn`select pg_advisory_xact_lock(hashtext('forge migrations'))`;
-      await migrate(db, MIGRATIONS);
-    });
-  } catch (error) {
-    await close();
-    throw error;
-  }
   return {
     db,
     async listen(channel, onMessage): Promise<() => Promise<void>> {

@@ -1,5 +1,6 @@
 import { Hono } from "hono";
 import type { ApiEnv } from "./http.ts";
+import { backupRoutes } from "./routes/backup.ts";
 import { exampleRoutes } from "./routes/examples.ts";
 import { fileRoutes } from "./routes/files.ts";
 import { modelRoutes } from "./routes/model.ts";
@@ -8,6 +9,7 @@ import { runRoutes } from "./routes/runs.ts";
 
 /** Every route that needs the owner. */
 export const api = new Hono<ApiEnv>()
+  .route("/api/backup", backupRoutes)
   .route("/api/model", modelRoutes)
   .route("/api/examples", exampleRoutes)
   .route("/api/projects", projectRoutes)

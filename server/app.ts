@@ -3,6 +3,7 @@ import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
 import { openAPIRouteHandler } from "hono-openapi";
 import { z } from "zod";
+import { asDiskFull } from "../contracts/disk-full.ts";
 import { ERROR_STATUS, ForgeError } from "../contracts/errors.ts";
 import type { Forge } from "../features/forge.ts";
 import packageJson from "../package.json" with { type: "json" };
@@ -66,7 +67,8 @@ export function createApp(forge: Forge, { token, host, serveEngine }: AppOptions
 
   app.notFound((c) => fail(c, new ForgeError("not_found", `There is nothing at ${c.req.method} ${c.req.path}.`)));
   app.onError((error, c) => {
-    if (error instanceof ForgeError) return fail(c, error);
+    const known = error instanceof ForgeError ? error : asDiskFull(error);
+    if (known) return fail(c, known);
     if (error instanceof HTTPException && error.status < 500)
       return fail(c, new ForgeError("invalid_request", `${error.message}.`));
     forge.log.error({ err: error, path: c.req.path }, "request failed");

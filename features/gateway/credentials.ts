@@ -73,6 +73,25 @@ export class Credentials {
   }
 }
 
+/** Moves the stored keys from one master key to another. Resolves to the number that neither opens. */
+export async function resealKeys(tx: Db, from: Buffer, to: Buffer): Promise<number> {
+  let locked = 0;
+  for (const { ownerId, provider, baseUrl, encryptedKey } of await tx.select().from(providerKeys)) {
+    const context = binding(ownerId, baseUrl);
+    if (unseal(to, context, encryptedKey) !== null) continue;
+    const apiKey = unseal(from, context, encryptedKey);
+    if (apiKey === null) {
+      locked += 1;
+      continue;
+    }
+    await tx
+      .update(providerKeys)
+      .set({ encryptedKey: seal(to, context, apiKey) })
+      .where(and(eq(providerKeys.ownerId, ownerId), eq(providerKeys.provider, provider)));
+  }
+  return locked;
+}
+
 /** A stored key that is copied to another owner, or pointed at another URL, no longer opens. */
 function binding(ownerId: string, baseUrl: string | null): string {
   return JSON.stringify([ownerId, PROVIDER, baseUrl]);

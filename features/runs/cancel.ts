@@ -1,4 +1,5 @@
 import { eq } from "drizzle-orm";
+import { asDiskFull } from "../../contracts/disk-full.ts";
 import { ForgeError } from "../../contracts/errors.ts";
 import type { Run } from "../../contracts/runs.ts";
 import { runs } from "../../db/schema/runs.ts";
@@ -54,10 +55,11 @@ export async function untilCancelled<T>(
     await look();
     controller.signal.throwIfAborted();
     await room.require();
-    return await work(controller.signal);
+    // Whatever a command or a check reports from a full disk says nothing about the app.
+    return await work(controller.signal).finally(room.require);
   } catch (error) {
     controller.signal.throwIfAborted();
-    throw error;
+    throw asDiskFull(error) ?? error;
   } finally {
     clearInterval(poll);
     stopListening();

@@ -2,8 +2,8 @@ import { statfs } from "node:fs/promises";
 import { ForgeError } from "../../contracts/errors.ts";
 
 const MEGABYTE = 1024 * 1024;
-/** Enough for a step's writes, and for recording that the run has failed. */
-const MIN_FREE_BYTES = 200 * MEGABYTE;
+/** Enough for a usual step. One that needs more fails cleanly, and the database has a reserve to record that. */
+const MIN_FREE_BYTES = 32 * MEGABYTE;
 
 export interface Room {
   /** Throws `disk_full` unless there is space to go on. */
