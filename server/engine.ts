@@ -15,6 +15,8 @@ export interface ConfiguredEngine extends Engine {
   clientOptions: Partial<ClientOptions>;
   /** Answers the engine's own signed requests at /api/inngest, if it makes any. */
   serve?: (request: Request) => Promise<Response>;
+  /** Whether a function run ended with no worker there to hear of it. The embedded engine never gives up on one. */
+  hasGivenUp?: (runId: string) => Promise<boolean>;
   /** Lets another Forge's engine have the database. */
   release(): Promise<void>;
 }

@@ -6,7 +6,7 @@ import { openDatabase } from "../db/open.ts";
 import type { Forge } from "../features/forge.ts";
 import { Gateway } from "../features/gateway/gateway.ts";
 import { ensureOwner } from "../features/projects/owner.ts";
-import { carryOverRuns } from "../features/runs/carry-over.ts";
+import { carryOverAbandonedRuns, carryOverRuns } from "../features/runs/carry-over.ts";
 import { Signals } from "../features/signals.ts";
 import { DEFAULT_STACK } from "../features/stacks/stacks.ts";
 import { roomIn } from "../features/storage/room.ts";
@@ -97,6 +97,7 @@ async function assemble(
   await carryOverRuns(forge);
   onStop(() => engine.stop());
   await engine.start(client, functions);
+  if (engine.hasGivenUp) await carryOverAbandonedRuns(forge, engine.hasGivenUp);
   const address = { url: listener.url, token };
   await publishAddress(home, address);
   onStop(() => publishAddress(home, null));

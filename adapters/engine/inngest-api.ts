@@ -28,6 +28,14 @@ export async function register(client: Inngest.Any, registration: unknown): Prom
   if (!response.ok) throw new Error(`It answered ${response.status}: ${(await response.text()).slice(0, 300)}`);
 }
 
+/** Whether the server has ended a function run without its finishing. */
+export async function hasGivenUp(client: Inngest.Any, runId: string): Promise<boolean> {
+  const response = await ask(client, `/v1/runs/${encodeURIComponent(runId)}`);
+  if (!response.ok) return false;
+  const { data } = (await response.json()) as { data?: { status?: string } };
+  return data?.status === "Failed" || data?.status === "Cancelled";
+}
+
 export function reasonOf(error: unknown): string {
   // `fetch` says only that it failed, and leaves why to the cause.
   const { message, code } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;

@@ -3,7 +3,7 @@ import type { Logger } from "pino";
 import { hasCode } from "../../contracts/errors.ts";
 import type { Database, Db } from "../../db/database.ts";
 import type { Engine, EngineEvent } from "./engine.ts";
-import { reasonOf, register } from "./inngest-api.ts";
+import { hasGivenUp, reasonOf, register } from "./inngest-api.ts";
 import { refusal, SignedApp } from "./inngest-app.ts";
 import { Relay } from "./inngest-relay.ts";
 import type { InngestSettings } from "./inngest-settings.ts";
@@ -28,6 +28,8 @@ export interface InngestEngine extends Engine {
   readonly clientOptions: Omit<ClientOptions, "id" | "middleware">;
   /** Answers the server's signed requests. */
   serve(request: Request): Promise<Response>;
+  /** After the start: whether the server has given up on a function run. False if it cannot be asked. */
+  hasGivenUp(runId: string): Promise<boolean>;
 }
 
 /** One worker of a real Inngest server. Any number may share a database, behind the one address that they register. */
@@ -35,6 +37,7 @@ export function createInngestEngine(options: InngestEngineOptions): InngestEngin
   const { database, log, settings, checkpointing = true } = options;
   const lifetime = new Lifetime(database.db, log);
   let app: SignedApp | undefined;
+  let started: Inngest.Any | undefined;
   let unlisten: (() => Promise<void>) | undefined;
 
   async function fetchUntilStopped(url: RequestInfo | URL, init?: RequestInit): Promise<Response> {
@@ -76,10 +79,15 @@ export function createInngestEngine(options: InngestEngineOptions): InngestEngin
       return refusal(503, "This worker is starting or stopping.");
     },
 
+    async hasGivenUp(runId: string): Promise<boolean> {
+      return started ? hasGivenUp(started, runId).catch(() => false) : false;
+    },
+
     async start(like: Inngest.Like, functions: InngestFunction.Like[]): Promise<void> {
       if (app || lifetime.signal.aborted) throw new Error("An engine starts once. Create another.");
       // The SDK takes separate addresses for events and the API from its environment alone.
       const client = (like as Inngest.Any).setEnvVars(settings);
+      started = client;
       app = new SignedApp(client, functions, settings);
       const { registration } = app;
       const attempt = (): Promise<boolean> => register(client, registration).then(() => true);

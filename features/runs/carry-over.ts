@@ -31,9 +31,27 @@ export async function carryOverRuns(forge: Forge): Promise<void> {
         tx,
         run,
         "restart",
-        "Forge was upgraded or moved during this run, so it carried on from its saved files.",
+        "Forge was upgraded, moved or out of reach during this run, so it carried on from its saved files.",
       );
     }
     await dispatch(forge, tx);
   });
+}
+
+/**
+ * Called once the engine has started. An Inngest server that reaches no worker for long enough ends a function, and
+ * its `onFailure` with it, which would leave the run running for ever. Such runs are carried over too.
+ */
+export async function carryOverAbandonedRuns(
+  forge: Forge,
+  hasGivenUp: (executionId: string) => Promise<boolean>,
+): Promise<void> {
+  const running = await forge.db.select({ executionId: runs.executionId }).from(runs).where(eq(runs.status, "running"));
+  await Promise.all(
+    running.map(async ({ executionId }) => {
+      if (!executionId || !(await hasGivenUp(executionId))) return;
+      await forge.db.update(runs).set({ replayKey: "abandoned" }).where(eq(runs.executionId, executionId));
+    }),
+  );
+  await carryOverRuns(forge);
 }
