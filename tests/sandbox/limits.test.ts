@@ -38,6 +38,15 @@ describe("a sandbox's limits", () => {
     expect(service.output()).toContain("memory limit");
   });
 
+  it.each([
+    ["memory", hold(300)],
+    ["processes", "for i in $(seq 40); do sleep 30 & done; wait"],
+  ])("end a server that was quiet and then takes too much %s", async (reason, command) => {
+    const sandbox = await localProvider({ limits: { memoryBytes: 250 * MIB, processes: 25 } }).start();
+    const service = await sandbox.serve(`node -e '${SERVER[2]}' & sleep 1; ${command}`);
+    await expect.poll(() => service.output(), { timeout: 15_000 }).toContain(`${reason} limit`);
+  });
+
   it("do not count address space that is only reserved", async () => {
     const sandbox = await localProvider({ limits: { memoryBytes: 200 * MIB } }).start();
     const reserve = "globalThis.a = new WebAssembly.Memory({ initial: 16384 }); setTimeout(() => {}, 600)";
