@@ -5,9 +5,10 @@ import { afterEach, beforeAll, describe } from "vitest";
 import type { Database } from "../../db/database.ts";
 import { openDatabase } from "../../db/open.ts";
 import { openTestDatabase } from "../support/database.ts";
+import { inngestAvailable, startInngest } from "../support/inngest.ts";
 import { postgresAvailable, startPostgres } from "../support/postgres.ts";
 import { engineContract } from "./contract.ts";
-import { embeddedSubject, expectNothingLeft } from "./subject.ts";
+import { embeddedSubject, expectNothingLeft, startWorkerHost, type WorkerHost } from "./subject.ts";
 
 let database: Database;
 afterEach(() => expectNothingLeft(database.db));
@@ -21,7 +22,7 @@ describe("the embedded engine on PGlite", () => {
   describe("without checkpointing", () => engineContract(() => embeddedSubject(database, false)));
 });
 
-describe.runIf(postgresAvailable)("the embedded engine on Postgres", () => {
+describe.runIf(postgresAvailable)("on Postgres", () => {
   beforeAll(async () => {
     const postgres = await startPostgres();
     const directory = await mkdtemp(join(tmpdir(), "forge-engine-"));
@@ -32,5 +33,19 @@ describe.runIf(postgresAvailable)("the embedded engine on Postgres", () => {
       await rm(directory, { recursive: true });
     };
   });
-  engineContract(() => embeddedSubject(database));
+  describe("the embedded engine", () => engineContract(() => embeddedSubject(database)));
+
+  describe.runIf(inngestAvailable)("a real Inngest server", () => {
+    let host: WorkerHost;
+    beforeAll(async () => {
+      const inngest = await startInngest();
+      host = await startWorkerHost(database, inngest.settings);
+      return async () => {
+        host.close();
+        await inngest.stop();
+      };
+    });
+    describe("with checkpointing", () => engineContract(() => host.subject()));
+    describe("without checkpointing", () => engineContract(() => host.subject({ checkpointing: false })));
+  });
 });
