@@ -1,10 +1,11 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { SandboxProvider } from "../adapters/sandbox/sandbox.ts";
+import type { Sandbox } from "../adapters/sandbox/sandbox.ts";
 import { endOf } from "../features/checks/check.ts";
 import { type Config, loadConfig } from "../server/config.ts";
 import { machineBrowser, machineSandboxes } from "../server/machine.ts";
+import { e2bAccount, e2bSandboxes } from "../server/sandboxes.ts";
 import { Connection } from "./connection.ts";
 import { EXIT, plain } from "./output.ts";
 
@@ -21,10 +22,12 @@ export async function doctor({ json }: { json?: boolean }): Promise<number> {
   const config = loadConfig();
   // A folder of its own, since a running server's sandboxes are not ours to clear away.
   const scratch = await mkdtemp(join(tmpdir(), "forge-doctor-"));
-  const sandboxes = await machineSandboxes(config, scratch);
+  const account = e2bAccount(config);
+  const sandboxes = account ? await e2bSandboxes(account) : await machineSandboxes(config, scratch);
+  const where = account ? `at E2B, on the template "${account.template}"` : "isolated from this machine";
   const tests: Record<string, () => Promise<string>> = {
-    sandbox: () => sandboxes.probe().then(() => "Code runs isolated from this machine."),
-    registry: () => testRegistry(sandboxes),
+    sandbox: () => sandboxes.probe().then(() => `Code runs ${where}.`),
+    registry: async () => testRegistry(await sandboxes.start(), account !== undefined),
     browser: () => testBrowser(config),
     data: () => testData(config),
   };
@@ -47,15 +50,15 @@ export async function doctor({ json }: { json?: boolean }): Promise<number> {
   return ok ? EXIT.success : EXIT.failed;
 }
 
-async function testRegistry(sandboxes: SandboxProvider): Promise<string> {
-  const sandbox = await sandboxes.start();
+async function testRegistry(sandbox: Sandbox, hosted: boolean): Promise<string> {
   const { exitCode, output } = await sandbox.exec("npm view react version --fetch-retries 0", {
     timeoutMs: REGISTRY_TIMEOUT_MS,
   });
-  if (exitCode === 0) return "Sandboxes reach your npm registry.";
-  throw new Error(
-    `Sandboxes cannot reach your npm registry. Check the network and \`npm config get registry\`.\n${endOf(output)}`,
-  );
+  const [registry, advice] = hosted
+    ? ["the npm registry", "Check that your E2B team allows internet access."]
+    : ["your npm registry", "Check the network and `npm config get registry`."];
+  if (exitCode === 0) return `Sandboxes reach ${registry}.`;
+  throw new Error(`Sandboxes cannot reach ${registry}. ${advice}\n${endOf(output)}`);
 }
 
 async function testBrowser(config: Config): Promise<string> {

@@ -73,6 +73,13 @@ program
     status = await (await import("./doctor.ts")).doctor(options);
   });
 
+program
+  .command("e2b-template")
+  .description("build the template that E2B sandboxes start from")
+  .action(async () => {
+    status = await (await import("./e2b-template.ts")).e2bTemplate();
+  });
+
 try {
   await program.parseAsync();
 } catch (error) {
