@@ -22,7 +22,11 @@ export function createFunctions(
   options: Partial<ClientOptions>,
   middleware: Middleware.Class[] = [],
 ): ForgeApp {
-  const client: Inngest.Any = new Inngest({ ...options, id: "forge", middleware: [GatewayMiddleware, ...middleware] });
+  const client: Inngest.Any = new Inngest({
+    ...options,
+    id: "forge",
+    middleware: [...(options.middleware ?? []), GatewayMiddleware, ...middleware],
+  });
   const task = taskFunction(client, forge);
   return { client, functions: [buildFunction(client, forge, task), task, nameFunction(client, forge)] };
 }

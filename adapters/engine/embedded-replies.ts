@@ -34,9 +34,9 @@ export interface Reply {
 const UNIT_MS = { w: 604_800_000, d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000 };
 
 /** The SDK writes a time as an ISO date or as a span from now, such as `1h30m`. */
-function parseTime(text: string): Date {
+function parseTime(text: string, now: number = Date.now()): Date {
   if (text.includes("T")) return new Date(text);
-  let time = Date.now();
+  let time = now;
   for (const [, count, unit] of text.matchAll(/(\d+)([wdhms])/g)) {
     time += Number(count) * UNIT_MS[unit as keyof typeof UNIT_MS];
   }
@@ -49,11 +49,12 @@ export function fatal(message: string): Attempt {
 
 function failure(error: Partial<StoredError>, headers: Record<string, string>): Attempt {
   const retryAfter = headers["retry-after"];
+  const thisSecond = new Date().setMilliseconds(0);
   return {
     // A step that the function never reached is reported in a shape of its own, with no message.
     error: { name: "Error", message: JSON.stringify(error), ...error },
     retriable: headers["x-inngest-no-retry"] !== "true",
-    retryAt: retryAfter ? parseTime(retryAfter.includes("T") ? retryAfter : `${retryAfter}s`) : undefined,
+    retryAt: retryAfter ? parseTime(retryAfter.includes("T") ? retryAfter : `${retryAfter}s`, thisSecond) : undefined,
   };
 }
 

@@ -8,6 +8,7 @@ import { finishStep, takeEvents } from "./embedded-store.ts";
 import type { Engine, EngineEvent } from "./engine.ts";
 import { Lifetime } from "./lifetime.ts";
 import { EVENTS_CHANNEL, SWEEP_INTERVAL_MS, storeEvents } from "./outbox.ts";
+import { WellFormedMiddleware } from "./well-formed.ts";
 
 interface EmbeddedEngineOptions {
   database: Database;
@@ -18,7 +19,7 @@ interface EmbeddedEngineOptions {
 
 export interface EmbeddedEngine extends Engine {
   /** Spread these into `new Inngest()`: they point the client at this engine, whatever the environment says. */
-  readonly clientOptions: Omit<ClientOptions, "id" | "middleware">;
+  readonly clientOptions: Omit<ClientOptions, "id">;
 }
 
 /** Plays the Inngest server for the real SDK, inside this process. One engine may run on a database at a time. */
@@ -87,6 +88,7 @@ export function createEmbeddedEngine({ database, log, checkpointing = true }: Em
       eventKey: "embedded",
       isDev: true,
       logger: log,
+      middleware: [WellFormedMiddleware],
       aiMetadata: false,
       sessionPropagation: false,
       // Store each step before the next begins, and put no limit on how long a call goes on.

@@ -9,6 +9,7 @@ import { Relay } from "./inngest-relay.ts";
 import type { InngestSettings } from "./inngest-settings.ts";
 import { backOff, Lifetime } from "./lifetime.ts";
 import { EVENTS_CHANNEL, storeEvents } from "./outbox.ts";
+import { WellFormedMiddleware } from "./well-formed.ts";
 
 const REQUEST_TIMEOUT_MS = 10_000;
 
@@ -25,7 +26,7 @@ interface InngestEngineOptions {
 
 export interface InngestEngine extends Engine {
   /** Spread these into `new Inngest()`. */
-  readonly clientOptions: Omit<ClientOptions, "id" | "middleware">;
+  readonly clientOptions: Omit<ClientOptions, "id">;
   /** Answers the server's signed requests. */
   serve(request: Request): Promise<Response>;
   /** After the start: whether the server has given up on a function run. False if it cannot be asked. */
@@ -60,6 +61,7 @@ export function createInngestEngine(options: InngestEngineOptions): InngestEngin
       eventKey: settings.INNGEST_EVENT_KEY,
       env: settings.INNGEST_ENV,
       logger: log,
+      middleware: [WellFormedMiddleware],
       aiMetadata: false,
       sessionPropagation: false,
       checkpointing: checkpointing && { bufferedSteps: 1, maxRuntime: CALL_RUNTIME },

@@ -3,6 +3,7 @@ import { sql } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
 import { engineEvents, type StoredEvent } from "../../db/schema/engine.ts";
 import type { EngineEvent } from "./engine.ts";
+import { wellFormed } from "./well-formed.ts";
 
 export const EVENTS_CHANNEL = "forge_engine_events";
 
@@ -10,7 +11,7 @@ export const EVENTS_CHANNEL = "forge_engine_events";
 export const SWEEP_INTERVAL_MS = 5000;
 
 export function stamp({ name, data }: EngineEvent): StoredEvent {
-  return { id: randomUUID(), name, data, ts: Date.now() };
+  return { id: randomUUID(), name, data: wellFormed(data), ts: Date.now() };
 }
 
 export async function storeEvents(tx: Db, events: EngineEvent[]): Promise<string[]> {

@@ -115,13 +115,27 @@ export function engineContract(create: () => Subject) {
     });
 
     it("replays event data and results unchanged", async () => {
-      const values = ["a\0b", "\ud800", "123", '{"a":1}', null, false, { error: "none" }, { data: [1] }];
+      const values = ["a\0b", "😀 \\ud800", "123", '{"a":1}', null, false, { error: "none" }, { data: [1] }];
       const { value } = await runFunction(
         create(),
         ({ event, step }) => Promise.all(values.map((_, n) => step.run(`echo ${n}`, () => event.data.values[n]))),
         { data: { values } },
       );
       expect(value).toEqual(values);
+    });
+
+    it("replays half a surrogate pair as the replacement character", async () => {
+      const subject = create();
+      const { value } = await runFunction(
+        subject,
+        async ({ event, step }) => {
+          const result = await step.run("cut", () => "a\ud83d");
+          const error = await step.run("fail", () => Promise.reject(new NonRetriableError("b\ud83d"))).catch((e) => e);
+          return [event.data.text, result, error.message];
+        },
+        { data: { text: "\udc00" } },
+      );
+      expect(value).toEqual(["\ufffd", "a\ufffd", "b\ufffd"]);
     });
 
     it("runs parallel steps at the same time, once each, and then goes on", async () => {
@@ -235,14 +249,14 @@ export function engineContract(create: () => Subject) {
       expect({ message: error?.message, calls }).toEqual({ message: "try 1", calls: 1 });
     });
 
-    it("waits as long as a RetryAfterError asks", async () => {
+    it("waits as long as a RetryAfterError asks, counting from the start of the second", async () => {
       const times: number[] = [];
       await runFunction(create(), ({ step }) =>
         step.run("limited", () => {
-          if (times.push(Date.now()) === 1) throw new RetryAfterError("slow down", "1s");
+          if (times.push(Date.now()) === 1) throw new RetryAfterError("slow down", "2s");
         }),
       );
-      expect(times[1]! - times[0]!).toBeGreaterThanOrEqual(1000);
+      expect(times[1]).toBeGreaterThanOrEqual(times[0]! - (times[0]! % 1000) + 2000);
     });
 
     it("calls onFailure only when the parallel steps have all ended", async () => {
