@@ -1,0 +1,43 @@
+// Makes the data set of the current format version: npx tsx tests/storage/make-data-set.ts
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { rm, writeFile } from "node:fs/promises";
+import { gzipSync } from "node:zlib";
+import { readMigrations } from "../../db/migrations.ts";
+import { backUpStopped } from "../../features/storage/backup.ts";
+import { startTestForge } from "../support/forge.ts";
+import { startModel } from "../support/model.ts";
+import { app, done, Script, write } from "../support/script.ts";
+import { dataSet } from "./data-sets.ts";
+import { survey } from "./survey.ts";
+
+const { backup, surveyFile } = dataSet(readMigrations().length);
+assert(!existsSync(backup), `${backup} exists. A data set is made once, by the Forge of its version.`);
+
+const script = new Script();
+const model = await startModel(script.answer, { apiKey: "sk-test-key" });
+const forge = await startTestForge();
+try {
+  await forge.json("PUT", "/api/model", { apiKey: "sk-test-key", baseUrl: model.url });
+  script.play({ calls: [write({ "src/App.tsx": app("Grüße 🌍") })], text: done() });
+  const { project, run } = await forge.build("A greeting");
+  assert.equal(run.status, "succeeded");
+  const everyByte = Uint8Array.from({ length: 256 }, (_, byte) => byte);
+  assert((await forge.put(project.id, "public/bytes.bin", everyByte)).ok);
+
+  script.play({ calls: [write({ "src/App.tsx": app("Hello again") })], text: done("Changed.") });
+  assert.equal((await forge.change(project.id, 'Say "hello"\\again')).status, "succeeded");
+  script.play(
+    { calls: [write({ "src/App.tsx": `import "./extra";\n${app("Held back")}` })] },
+    { status: 429, error: { message: "You exceeded your quota.", type: "insufficient_quota" } },
+  );
+  assert((await forge.change(project.id, "Add an extra")).draftHeld);
+
+  await writeFile(surveyFile, gzipSync(JSON.stringify(await survey(forge))));
+  await forge.stop({ keepHome: true });
+  await backUpStopped({ directory: forge.home }, backup);
+} finally {
+  await forge.stop({ keepHome: true });
+  await rm(forge.home, { recursive: true });
+  await model.close();
+}

@@ -1,0 +1,29 @@
+import { createHash } from "node:crypto";
+import type { ModelStatus } from "../../contracts/models.ts";
+import type { FileInfo, Project } from "../../contracts/projects.ts";
+import type { RunList } from "../../contracts/runs.ts";
+import type { Client } from "../support/forge.ts";
+
+/** All that the API shows of one project. Files are given by the digest of their bytes. */
+export async function surveyProject(forge: Client, id: string) {
+  const { previewUrl: _, ...project } = await forge.project(id);
+  const runs = [];
+  for (const run of (await forge.json<RunList>("GET", `/api/projects/${id}/runs`)).runs) {
+    runs.push({ ...run, events: await forge.events(run.id) });
+  }
+  const files: Record<string, string> = {};
+  for (const { path } of (await forge.json<{ files: FileInfo[] }>("GET", `/api/projects/${id}/files`)).files) {
+    const bytes = await (await forge.fetch(`/api/projects/${id}/files/${path}`)).arrayBuffer();
+    files[path] = createHash("sha256").update(Buffer.from(bytes)).digest("hex");
+  }
+  return { project, runs, files };
+}
+
+/** All that the API shows of the stored data. */
+export async function survey(forge: Client) {
+  const { projects } = await forge.json<{ projects: Project[] }>("GET", "/api/projects");
+  return {
+    model: await forge.json<ModelStatus>("GET", "/api/model"),
+    projects: await Promise.all(projects.map(({ id }) => surveyProject(forge, id))),
+  };
+}
