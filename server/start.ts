@@ -101,6 +101,10 @@ async function assemble(
   const address = { url: listener.url, token };
   await publishAddress(home, address);
   onStop(() => publishAddress(home, null));
+  // Steps that stopping cuts short fail, and would each log an error. They go on at the next start.
+  onStop(() => {
+    log.level = "silent";
+  });
 
   const prepared = Promise.all([source.prepare(DEFAULT_STACK), browser.start()]).then(() => {});
   // A run that needs a missing part fails with the same error.

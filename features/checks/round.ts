@@ -1,4 +1,4 @@
-import { ForgeError, hasCode } from "../../contracts/errors.ts";
+import { hasCode } from "../../contracts/errors.ts";
 import { CheckName, type CheckResult, type Finding, isError } from "../../contracts/findings.ts";
 import type { Db } from "../../db/database.ts";
 import type { Forge } from "../forge.ts";
@@ -37,9 +37,12 @@ export async function checkDraft(forge: Forge, run: RunRef, round: number, signa
     await workspace.removeGenerated();
     const context = { ...workspace.checkContext(), signal };
     return forge.checkTurns.take(signal, async () => {
-      const checks = CheckName.options.map(async (name) =>
-        report(await timed(name, () => check(forge, workspace, name, context))),
-      );
+      const checks = CheckName.options.map(async (name) => {
+        const outcome = await timed(name, () => check(forge, workspace, name, context));
+        // Under a dying sandbox a sound app looks broken. This throws if so, and the round is made again.
+        if (outcome.result.status !== "passed") await workspace.sandbox.exec(["true"]);
+        return report(outcome);
+      });
       // The workspace is ours until the last check has let go of it, even if another has thrown.
       await Promise.allSettled(checks);
       await noteUncheckedEdits(db, run, context.tree);
@@ -67,10 +70,7 @@ async function noteUncheckedEdits(db: Db, run: RunRef, checked: Tree): Promise<v
 async function check(forge: Forge, workspace: Workspace, name: CheckName, context: CheckContext): Promise<Problem[]> {
   if (name !== "browser") return workspace.stack.checks[name](context);
   const [server] = await Promise.all([workspace.serve(), forge.browser.start()]);
-  const problems = await checkPage(forge.browser, server, context.signal);
-  // A page whose sandbox died under it looks broken, through no fault of the app's.
-  if (!workspace.sandbox.alive) throw new ForgeError("sandbox_lost", "The sandbox stopped during the browser check.");
-  return problems;
+  return checkPage(forge.browser, server, context.signal);
 }
 
 async function timed(check: CheckName, run: () => Promise<Problem[]>): Promise<Outcome> {
