@@ -1,5 +1,6 @@
 import { takeSafetyBackup } from "./backup/write.ts";
 import type { Database, Db } from "./database.ts";
+import { abandoned } from "./failure.ts";
 import { lockDirectory } from "./lock.ts";
 import { assertKnown, formatOf, type Migration, migrate, readMigrations } from "./migrations.ts";
 import { openPglite } from "./pglite.ts";
@@ -17,8 +18,12 @@ export interface DatabaseOptions {
 export function openDatabase({ migrations = readMigrations(), ...place }: DatabaseOptions): Promise<Database> {
   return openAndPrepare({ ...place, migrations }, async (db, version) => {
     if (version === migrations.length) return;
-    if (version > 0) await takeSafetyBackup(db, place.directory, "before-upgrade", migrations);
-    await migrate(db, migrations);
+    try {
+      if (version > 0) await takeSafetyBackup(db, place.directory, "before-upgrade", migrations);
+      await migrate(db, migrations);
+    } catch (error) {
+      throw abandoned("upgrade its database", error);
+    }
   });
 }
 

@@ -4,6 +4,7 @@ import { loadBackup } from "../../db/backup/load.ts";
 import { type Backup, inspectBackup } from "../../db/backup/read.ts";
 import { takeSafetyBackup } from "../../db/backup/write.ts";
 import type { Db } from "../../db/database.ts";
+import { abandoned } from "../../db/failure.ts";
 import { assertKnown, lockFormat, readMigrations } from "../../db/migrations.ts";
 import { type DatabaseOptions, withUnmigrated } from "../../db/open.ts";
 import { assertSoleUser } from "../../db/postgres.ts";
@@ -48,7 +49,9 @@ export async function restoreBackup(file: string, options: RestoreOptions): Prom
     const ownKey = await options.masterKey();
     const lockedKeys = await db.transaction(async (tx) => {
       await lockFormat(tx);
-      await loadBackup(tx, backup, migrations);
+      await loadBackup(tx, backup, migrations).catch((error: unknown) => {
+        throw abandoned(`restore ${file}`, error);
+      });
       await forgetSteps(tx);
       // Sealing them anew, rather than replacing master.key, keeps the whole restore inside the transaction.
       return resealKeys(tx, Buffer.from(backup.masterKey ?? ownKey, "hex"), Buffer.from(ownKey, "hex"));

@@ -55,6 +55,8 @@ test("a backup taken during a run restores under another master key, and the run
 
   const home = await scratchFolder();
   const file = join(home, "saved");
+  // A reader that leaves must not hold the database.
+  await (await source.fetch("/api/backup")).body?.cancel();
   expect((await source.fetch("/api/backup", { method: "HEAD" })).status).toBe(200);
   expect(await run(source.home, ["backup", file])).toMatchObject({ status: 0, file, projects: 1, runs: 1 });
   expect(fs.statSync(file).mode & 0o777).toBe(0o600);
@@ -104,7 +106,7 @@ test("a restore replaces projects only when told to, keeps a copy, and is all or
   const text = gunzipSync(fs.readFileSync(SAMPLE)).toString();
   const orphans = join(directory, "orphans");
   fs.writeFileSync(orphans, gzipSync(text.replace(/("name":"users".*\n.*?)"owner"/, '$1"nobody"')));
-  await expect(restoreBackup(orphans, { ...target, replace: true })).rejects.toThrow();
+  await expect(restoreBackup(orphans, { ...target, replace: true })).rejects.toThrow(/foreign key.*Nothing was/);
 
   // This home has no master.key, as when FORGE_MASTER_KEY is set, so neither have its backups.
   const keyless = (await backUpStopped(target, join(directory, "keyless"))).file;
@@ -128,7 +130,8 @@ test("a file that is cut, damaged or no backup is refused with the cause, before
     expect(await refusal(damaged)).toMatch(/^invalid_request .* is (damaged|cut short|not a Forge backup)/);
   });
   await fc.assert(property, { seed: 3, numRuns: 15 });
-  expect(await refusal(gzipSync(gunzipSync(whole).toString().replace(/.*\n$/, "")))).toContain("cut short");
+  const lines = gunzipSync(whole);
+  expect(await refusal(gzipSync(lines.subarray(0, lines.lastIndexOf('{"type":"end"'))))).toContain("cut short");
   expect(await refusal("some notes")).toContain("not a Forge backup");
   expect(await refusal(gzipSync('{"forgeBackup":2}\n'))).toMatch(/^data_too_new/);
   await expect(inspectBackup(join(directory, "absent"))).rejects.toThrow(/Could not read/);

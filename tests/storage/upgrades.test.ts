@@ -59,10 +59,10 @@ describe.each(postgresAvailable ? ["PGlite", "Postgres"] : ["PGlite"])("on %s", 
     const migrations = await nextVersion(NICKNAMES);
 
     fs.writeFileSync(backups, "a file in the folder's way");
-    await expect(openDatabase({ ...place, migrations })).rejects.toThrow(/backups/);
+    await expect(openDatabase({ ...place, migrations })).rejects.toThrow(/could not upgrade.*backups/);
     fs.rmSync(backups);
     const broken = await nextVersion([...NICKNAMES, "SELECT 1 / 0"]);
-    await expect(openDatabase({ ...place, migrations: broken })).rejects.toThrow();
+    await expect(openDatabase({ ...place, migrations: broken })).rejects.toThrow(/division by zero/);
     expect(await withUnmigrated(place, async (_, version) => version)).toBe(CURRENT);
 
     for (const name of ["before-upgrade-1", "before-upgrade-2", "mine"]) fs.writeFileSync(join(backups, name), "");
