@@ -21,9 +21,7 @@ export class RemoteCommand {
     const line = guestScript("confine", typeof command === "string" ? ["bash", "-c", command] : command);
     const collect = (text: string): void => {
       output.add(Buffer.from(text));
-      // The SDK keeps all output in memory, so a flood must not wait for a command that will not stop.
-      if (output.totalBytes > 2 * DEFAULT_LIMITS.outputBytes) lease.abandon();
-      else if (output.totalBytes > DEFAULT_LIMITS.outputBytes) this.stop("output");
+      if (output.totalBytes > DEFAULT_LIMITS.outputBytes) this.stop("output");
     };
     this.#lease = lease;
     this.#started = lease.guard(() =>

@@ -1,4 +1,5 @@
 import { ForgeError } from "../../../contracts/errors.ts";
+import { DEFAULT_LIMITS } from "../limits.ts";
 
 // Where things are in an E2B sandbox. The scripts under guest/ name the same paths.
 
@@ -29,6 +30,7 @@ export function asUser(env: Record<string, string> = {}): { user: string; envs: 
     npm_config_update_notifier: "false",
     ...env,
     HOME: FORGE_DIR,
+    FORGE_OUTPUT_BYTES: String(DEFAULT_LIMITS.outputBytes),
   };
   // E2B would otherwise end it after a minute. Forge keeps the time itself.
   return { user: "user", envs, timeoutMs: 0 };

@@ -15,5 +15,6 @@ first='
   { read -r; kill -KILL $command; } <&0 &
   wait $command'
 # One pipe keeps both outputs in order. And E2B's own pipes are root's, on which `echo >/dev/stderr` fails.
+# A flood is cut here, one byte past the limit, because the SDK keeps in memory all that it is sent.
 set -o pipefail
-"${confined[@]}" bash -c "$first" bash "$@" 2>&1 | cat
+"${confined[@]}" bash -c "$first" bash "$@" 2>&1 | stdbuf -o0 head -c $((FORGE_OUTPUT_BYTES + 1))
