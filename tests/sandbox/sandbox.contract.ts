@@ -2,7 +2,7 @@ import { createHash, randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { buffer, text } from "node:stream/consumers";
 import { afterAll, afterEach, beforeEach, describe, expect, it } from "vitest";
-import type { Sandbox, SandboxProvider, Service } from "../../adapters/sandbox/sandbox.ts";
+import type { Sandbox, SandboxProvider, Service, Terminal } from "../../adapters/sandbox/sandbox.ts";
 
 const SCAN = { skipNames: ["node_modules"], skipAtRoot: ["dist"], maxEntries: 100, maxFileBytes: 1000 };
 const WEB_SERVER = [
@@ -21,8 +21,20 @@ function get(service: Service, path: string) {
   return text(stream);
 }
 
+/** All that a terminal has shown so far. */
+function screenOf({ stream }: Terminal) {
+  let shown = "";
+  stream.setEncoding("utf8").on("data", (text: string) => {
+    shown += text;
+  });
+  return () => shown;
+}
+
 /** What every sandbox back end must do. */
-export function describeSandboxContract(name: string, provider: SandboxProvider) {
+export function describeSandboxContract(
+  name: string,
+  provider: Pick<SandboxProvider, "close"> & { start(): Promise<Sandbox> },
+) {
   describe(name, () => {
     let sandbox: Sandbox;
     beforeEach(async () => {
@@ -33,6 +45,13 @@ export function describeSandboxContract(name: string, provider: SandboxProvider)
 
     const output = async (command: string) => (await sandbox.exec(command)).output;
     const paths = async () => (await sandbox.scan(SCAN)).map(({ path }) => path).sort();
+    /** Whether any process has the named pipe `held` open. A process id would mean nothing to another command. */
+    const stillHeld = async () => {
+      const open = "fs.openSync('held', fs.constants.O_WRONLY | fs.constants.O_NONBLOCK)";
+      const { exitCode, output } = await sandbox.exec(["node", "-e", open]);
+      if (exitCode !== 0) expect(output).toContain("ENXIO");
+      return exitCode === 0;
+    };
 
     describe("commands", () => {
       it("run in the project, with both outputs in order and no colour", async () => {
@@ -71,8 +90,8 @@ export function describeSandboxContract(name: string, provider: SandboxProvider)
       });
 
       it.each(["sleep 999", "setsid sleep 999", "env -i setsid sleep 999"])("leave no `%s &` behind", async (child) => {
-        const pid = await output(`${child} & sleep 0.1; echo $!`);
-        expect(await output(`kill -0 ${Number(pid)}`)).toContain("No such process");
+        await output(`mkfifo held; ${child} 3<>held & sleep 0.1`);
+        expect(await stillHeld()).toBe(false);
       });
 
       it("keep their own daemon when another command ends", async () => {
@@ -147,6 +166,56 @@ export function describeSandboxContract(name: string, provider: SandboxProvider)
           code: "preview_failed",
           message: expect.stringContaining("waiting"),
         });
+      });
+    });
+
+    describe("terminals", () => {
+      const SIZE = { cols: 91, rows: 17 };
+
+      it("are an interactive shell in the project, which follows its window and ends with `exit`", async () => {
+        const terminal = await sandbox.terminal(SIZE);
+        const screen = screenOf(terminal);
+        terminal.stream.write('test -t 0 && echo "é $PWD $(stty size)" | tee seen\r');
+        await expect.poll(screen).toContain(`é ${sandbox.projectDir} 17 91`);
+        await terminal.resize({ cols: 120, rows: 40 });
+        terminal.stream.write("stty size\r");
+        await expect.poll(screen).toContain("40 120");
+        terminal.stream.write("exit\r");
+        await once(terminal.stream, "end");
+        expect(await paths()).toEqual(["seen"]);
+      });
+
+      it("pass Ctrl-C to the program in front, and live on", async () => {
+        const terminal = await sandbox.terminal(SIZE);
+        const screen = screenOf(terminal);
+        terminal.stream.write(`node -e 'console.log(6 * 7 + "!"); setInterval(() => {}, 999)'\r`);
+        await expect.poll(screen).toContain("42!");
+        terminal.stream.write("\x03");
+        await expect.poll(screen).toContain("^C");
+        terminal.stream.write("echo status $?\r");
+        await expect.poll(screen).toContain("status 130");
+      });
+
+      it("leave nothing behind when closed", async () => {
+        await output("mkfifo held");
+        const terminal = await sandbox.terminal(SIZE);
+        const ended = once(terminal.stream.resume(), "end");
+        terminal.stream.write("nohup sleep 999 3<>held &\r");
+        await expect.poll(stillHeld).toBe(true);
+        await terminal.close();
+        await ended;
+        await expect.poll(stillHeld).toBe(false);
+      });
+
+      it("end with their sandbox", async () => {
+        const ended = once((await sandbox.terminal(SIZE)).stream.resume(), "end");
+        await sandbox.stop();
+        await ended;
+        await expect(sandbox.terminal(SIZE)).rejects.toMatchObject({ code: "sandbox_lost" });
+      });
+
+      it("refuse a size that no window has", async () => {
+        await expect(sandbox.terminal({ cols: 0, rows: 1.5 })).rejects.toMatchObject({ code: "invalid_request" });
       });
     });
 
