@@ -20,7 +20,10 @@ async function listenOnLoopback(server: Server): Promise<number> {
 
 export type InngestServer = Awaited<ReturnType<typeof startInngest>>;
 
-/** The real server that INNGEST_BIN names, with keys of its own and no telemetry. It retries after a second. */
+/**
+ * The real server that INNGEST_BIN names, with keys of its own and no telemetry. It retries after a second.
+ * Its API is on loopback, but a released binary has no flag that keeps its three Connect ports there.
+ */
 export async function startInngest() {
   const folder = await mkdtemp(join(tmpdir(), "forge-inngest-"));
   const portFlags = ["port", "connect-gateway-port", "connect-gateway-grpc-port", "connect-executor-grpc-port"];
