@@ -83,7 +83,16 @@ services:
     image: redis:7
     restart: unless-stopped
     # It holds the queue and every finished step, so it writes them through to disk.
-    command: [redis-server, --appendonly, "yes", --appendfsync, always, --requirepass, "${REDIS_PASSWORD:?see docs/scaling.md}"]
+    command:
+      [
+        redis-server,
+        --appendonly,
+        "yes",
+        --appendfsync,
+        always,
+        --requirepass,
+        "${REDIS_PASSWORD:?see docs/scaling.md}",
+      ]
     environment:
       REDISCLI_AUTH: ${REDIS_PASSWORD:?see docs/scaling.md}
     volumes:

@@ -123,7 +123,6 @@ CREATE TABLE "runs" (
 	"execution_id" text,
 	"replay_key" text DEFAULT '' NOT NULL,
 	"last_seq" integer DEFAULT 0 NOT NULL,
-	"cancel_requested" boolean DEFAULT false NOT NULL,
 	"result_revision_id" text,
 	"held_revision_id" text,
 	"summary" text,

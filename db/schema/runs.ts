@@ -40,7 +40,6 @@ export const runs = pgTable(
     replayKey: text().notNull().default(""),
     /** The number of the last event in the run's log. */
     lastSeq: integer().notNull().default(0),
-    cancelRequested: boolean().notNull().default(false),
     /** The project's version once the last attempt had ended. A held draft is a change to it. */
     resultRevisionId: text(),
     /** Where the last attempt's draft ended, when it was not promoted. */

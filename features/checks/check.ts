@@ -1,4 +1,5 @@
 import type { Command, ExecOptions, ExecResult, Sandbox } from "../../adapters/sandbox/sandbox.ts";
+import { ForgeError } from "../../contracts/errors.ts";
 import type { Finding } from "../../contracts/findings.ts";
 import type { StoredFile } from "../revisions/revision.ts";
 import type { Tree } from "../revisions/tree.ts";
@@ -45,6 +46,13 @@ export async function runChecker(
     maxOutputBytes: MAX_REPORT_BYTES,
   });
   signal.throwIfAborted();
+  // No checker writes that much, so no repair would help.
+  if (result.stopped === "disk") {
+    throw new ForgeError(
+      "disk_full",
+      "The checks ran out of disk space. Free some, or raise FORGE_SANDBOX_DISK_MB, then continue.",
+    );
+  }
   if (result.stopped) throw new CheckNotRun(`It was stopped at the sandbox's limit on ${result.stopped}.`);
   return result;
 }

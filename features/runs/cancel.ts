@@ -5,10 +5,11 @@ import type { Run } from "../../contracts/runs.ts";
 import { runs } from "../../db/schema/runs.ts";
 import type { Forge } from "../forge.ts";
 import { announce } from "../signals.ts";
+import { commitRun } from "./commit.ts";
 import type { RunRef } from "./events.ts";
 import { endRun } from "./lease.ts";
 import { lockQueue } from "./queue.ts";
-import { getRun, getRunRow, updateRun } from "./runs.ts";
+import { getRun, getRunRow } from "./runs.ts";
 
 /** How often a step looks for itself, in case the signal was lost with a connection. */
 const POLL_MS = 2000;
@@ -17,13 +18,13 @@ function cancelled(): ForgeError {
   return new ForgeError("cancelled", "You stopped this run. Its work so far is kept.");
 }
 
-/** A queued run ends at once. A running one ends when its step hears of it. One that is over stays as it is. */
+/** Ends the run at once, even with no engine to be had. Its step then hears of it, and can write nothing more. */
 export function cancelRun(forge: Forge, ownerId: string, runId: string): Promise<Run> {
   return forge.db.transaction(async (tx) => {
     await lockQueue(tx);
     const run = await getRunRow(tx, ownerId, runId);
     if (run.status === "running") {
-      await updateRun(tx, run.id, { cancelRequested: true });
+      await commitRun(forge, run, { proven: false, error: cancelled().failure }, tx);
       await announce(tx, run.id, "stop");
     } else if (run.status === "queued" || run.status === "waiting") {
       await endRun(forge, tx, run, { status: "cancelled", error: cancelled().failure });
@@ -42,11 +43,8 @@ export async function untilCancelled<T>(
   const look = async (): Promise<void> => {
     // Not a verdict on the run, which goes on at the next start.
     if (signals.closing.aborted) return controller.abort(new Error("Forge is shutting down."));
-    const [row] = await db
-      .select({ attempt: runs.attempt, stop: runs.cancelRequested })
-      .from(runs)
-      .where(eq(runs.id, run.id));
-    if (row?.attempt !== run.attempt || row.stop) controller.abort(cancelled());
+    const [row] = await db.select({ attempt: runs.attempt, status: runs.status }).from(runs).where(eq(runs.id, run.id));
+    if (row?.attempt !== run.attempt || row.status !== "running") controller.abort(cancelled());
   };
   const lookAgain = (): void => void look().catch(() => {});
   const stopListening = signals.on(run.id, "stop", lookAgain);

@@ -1,5 +1,6 @@
 import { and, eq } from "drizzle-orm";
 import type { Failure } from "../../contracts/errors.ts";
+import type { Db } from "../../db/database.ts";
 import { runs } from "../../db/schema/runs.ts";
 import type { Forge } from "../forge.ts";
 import { loadRevision } from "../revisions/revision.ts";
@@ -18,8 +19,13 @@ export interface Verdict {
 }
 
 /** Ends the run. Its draft becomes the project, unless that would replace a working app with one not known to work. */
-export async function commitRun(forge: Forge, run: RunRef, { proven, error }: Verdict): Promise<void> {
-  await forge.db.transaction(async (tx) => {
+export async function commitRun(
+  forge: Forge,
+  run: RunRef,
+  { proven, error }: Verdict,
+  db: Db = forge.db,
+): Promise<void> {
+  await db.transaction(async (tx) => {
     await lockQueue(tx);
     // It may have ended already, begun again, or gone with its project.
     const [row] = await tx

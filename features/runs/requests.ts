@@ -103,7 +103,6 @@ export async function resumeRun(forge: Forge, ownerId: string, runId: string): P
       throw new ForgeError("conflict", `This run is ${row.status}, so there is nothing to continue.`);
     }
     await updateRun(tx, runId, {
-      cancelRequested: false,
       warnings: row.warnings.filter(({ check }) => check === "namer"),
     });
     await queueAgain(tx, row);

@@ -6,6 +6,7 @@ import { openDatabase } from "../../db/open.ts";
 import { engineSteps } from "../../db/schema/engine.ts";
 import { runs } from "../../db/schema/runs.ts";
 import { serve } from "../support/cli.ts";
+import { databaseUrlFor } from "../support/database.ts";
 import { newHome, startTestForge } from "../support/forge.ts";
 import { type Model, startModel } from "../support/model.ts";
 import { postgresAvailable, startPostgres } from "../support/postgres.ts";
@@ -124,7 +125,7 @@ test("a run that another version of the pipeline began carries on from its last 
   const { project, run } = await before.start("An app");
   await thinking.reached;
   await before.stop({ keepHome: true });
-  const database = await openDatabase({ directory: before.home });
+  const database = await openDatabase({ directory: before.home, url: await databaseUrlFor(before.home) });
   await database.db.update(runs).set({ replayKey: "0/embedded" }).where(eq(runs.id, run.id));
   await database.db
     .update(engineSteps)

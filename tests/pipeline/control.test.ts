@@ -5,6 +5,7 @@ import type { Run, RunList } from "../../contracts/runs.ts";
 import { openDatabase } from "../../db/open.ts";
 import { ledgerEntries } from "../../db/schema/gateway.ts";
 import { blobs, folders, revisions } from "../../db/schema/projects.ts";
+import { databaseUrlFor } from "../support/database.ts";
 import { startTestForge } from "../support/forge.ts";
 import type { ModelRequest } from "../support/model.ts";
 import { processesNaming, sandboxesOf } from "../support/processes.ts";
@@ -102,7 +103,7 @@ test("deleting a project stops its run and its sandbox, lets the next run start,
   expect(await forge.file(kept.project.id, "src/App.tsx")).toContain("export default");
   await forge.stop({ keepHome: true });
 
-  const { db, close } = await openDatabase({ directory: forge.home });
+  const { db, close } = await openDatabase({ directory: forge.home, url: await databaseUrlFor(forge.home) });
   const rows = async (project: Project) => {
     const counts = [blobs, folders, revisions].map((table) =>
       db.select({ rows: count() }).from(table).where(eq(table.projectId, project.id)),

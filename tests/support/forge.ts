@@ -11,6 +11,7 @@ import { loadConfig } from "../../server/config.ts";
 import { signInLink } from "../../server/credentials.ts";
 import type { Address } from "../../server/home.ts";
 import { type StartOptions, startForge } from "../../server/start.ts";
+import { databaseUrlFor } from "./database.ts";
 
 /** One install of the template's packages serves every test. */
 const PACKAGE_CACHE = assetPath("node_modules/.cache/forge-tests");
@@ -144,7 +145,10 @@ export async function startTestForge(
 ): Promise<TestForge> {
   const { modelUrl, home = newHome(), env, ...startOptions } = options;
   const model: Record<string, string> = modelUrl ? { OPENAI_BASE_URL: modelUrl, OPENAI_API_KEY: "sk-test-key" } : {};
-  const forge = await startForge(loadConfig(testEnvironment(home, { ...model, ...env }), home), startOptions);
+  const forge = await startForge(
+    loadConfig(testEnvironment(home, { ...model, DATABASE_URL: (await databaseUrlFor(home)) ?? "", ...env }), home),
+    startOptions,
+  );
   return Object.assign(new Client(forge), {
     home,
     async stop({ keepHome = false } = {}) {
