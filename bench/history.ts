@@ -15,27 +15,32 @@ const TRIALS = 100;
 
 /** Opening a project that has had a thousand runs, against one that has had ten. */
 export function history(): Promise<Record<string, unknown>> {
+  return withRuns(SIZES.few, (openFew) =>
+    withRuns(SIZES.many, async (openMany) => {
+      const times = { few: [] as number[], many: [] as number[] };
+      while (times.few.length < TRIALS) {
+        times.few.push(await openFew());
+        times.many.push(await openMany());
+      }
+      const [fewMs, manyMs] = [ratio(median(times.few), 1), ratio(median(times.many), 1)];
+      return { ratio: ratio(manyMs, fewMs), fewMs, manyMs, trials: TRIALS };
+    }),
+  );
+}
+
+/** Each size has a database of its own, where a query that reads a whole table would show. */
+function withRuns<T>(count: number, work: (timeOpening: () => Promise<number>) => Promise<T>): Promise<T> {
   return withRig(
     () => ({ calls: [write({ "src/App.tsx": app("Old") })], text: done() }),
     async ({ start, home }) => {
       const first = await start();
-      const [few, many] = [await first.client.build("Few"), await first.client.build("Many")];
+      const { project, run } = await first.client.build("An app");
       await stop(first);
       const database = await openDatabase({ directory: home });
-      await database.db.transaction(async (tx) => {
-        await repeatRun(tx, few.run.id, SIZES.few - 1);
-        await repeatRun(tx, many.run.id, SIZES.many - 1);
-      });
+      await database.db.transaction((tx) => repeatRun(tx, run.id, count - 1));
       await database.close();
-
       const { client } = await start();
-      const times = { few: [] as number[], many: [] as number[] };
-      while (times.few.length < TRIALS) {
-        times.few.push(await open(client, few.project.id));
-        times.many.push(await open(client, many.project.id));
-      }
-      const [fewMs, manyMs] = [ratio(median(times.few), 1), ratio(median(times.many), 1)];
-      return { ratio: ratio(manyMs, fewMs), fewMs, manyMs, trials: TRIALS };
+      return work(() => open(client, project.id));
     },
   );
 }

@@ -7,13 +7,22 @@ import { history } from "./history.ts";
 import { load } from "./load.ts";
 import { resume } from "./resume.ts";
 
-const BENCHMARKS: Record<string, () => Promise<Record<string, unknown>>> = {
-  "first-preview": firstPreview,
-  resume,
-  cancel,
-  history,
-  load,
-  chaos,
+interface Benchmark {
+  measure(): Promise<Record<string, unknown>>;
+  /** The range that each of these figures must lie in. */
+  marks: Record<string, { least?: number; most?: number }>;
+}
+
+const BENCHMARKS: Record<string, Benchmark> = {
+  "first-preview": { measure: firstPreview, marks: { speedup: { least: 4 } } },
+  resume: { measure: resume, marks: { ratio: { most: 2 } } },
+  cancel: { measure: cancel, marks: { commandMs: { most: 1000 }, modelMs: { most: 1000 } } },
+  history: { measure: history, marks: { ratio: { most: 2 } } },
+  load: { measure: load, marks: { finished: { least: 50 } } },
+  chaos: {
+    measure: chaos,
+    marks: { kills: { least: 200 }, lost: { most: 0 }, repeatedCalls: { most: 0 }, orphans: { most: 0 } },
+  },
 };
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { json: { type: "boolean" } } });
@@ -25,10 +34,16 @@ if (unknown) {
 
 console.error(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}`);
 const results: Record<string, Record<string, unknown>> = {};
-for (const [name, measure] of Object.entries(BENCHMARKS)) {
+for (const [name, { measure, marks }] of Object.entries(BENCHMARKS)) {
   if (positionals.length > 0 && !positionals.includes(name)) continue;
   console.error(`\n${name}`);
   results[name] = await measure();
   if (!values.json) console.log(results[name]);
+  for (const [figure, { least = -Infinity, most = Infinity }] of Object.entries(marks)) {
+    const value = Number(results[name][figure]);
+    if (value >= least && value <= most) continue;
+    console.error(`${name} missed its mark: ${figure} is ${value}.`);
+    process.exitCode = 1;
+  }
 }
 if (values.json) console.log(JSON.stringify(positionals.length === 1 ? Object.values(results)[0] : results, null, 2));

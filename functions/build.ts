@@ -5,9 +5,9 @@ import { checkDraft } from "../features/checks/round.ts";
 import type { Forge } from "../features/forge.ts";
 import { MAX_REPAIR_ROUNDS } from "../features/runs/brief.ts";
 import { untilCancelled } from "../features/runs/cancel.ts";
-import { commitRun, type Verdict } from "../features/runs/commit.ts";
+import { abandonRun, commitRun, type Verdict } from "../features/runs/commit.ts";
 import type { RunRef } from "../features/runs/events.ts";
-import { claimProject } from "../features/runs/lease.ts";
+import { claimProject, type Entry } from "../features/runs/lease.ts";
 import { RUN_REQUESTED } from "../features/runs/queue.ts";
 import { draftChanged } from "../features/runs/tasks.ts";
 import type { TaskRequest, TaskResult } from "./task.ts";
@@ -19,10 +19,10 @@ interface Stages {
   draftChanged(): Promise<boolean>;
 }
 
-/** execute → check → repair → check …  An example's files exist already, so it enters at check and calls no model. */
-async function pipeline({ execute, check, draftChanged }: Stages, entry: "execute" | "check"): Promise<Verdict> {
+/** execute → check → repair → check … */
+async function pipeline({ execute, check, draftChanged }: Stages, entry: Entry): Promise<Verdict> {
   for (let round = 0; ; round += 1) {
-    const { error } = entry === "execute" ? await execute(round) : { error: null };
+    const { error } = round === 0 && entry.written ? { error: null } : await execute(round);
     if (error) {
       // The agent may have left a working app all the same, which decides whether its draft is promoted.
       const worthChecking = error.code === "max_iterations" || (await draftChanged());
@@ -30,7 +30,7 @@ async function pipeline({ execute, check, draftChanged }: Stages, entry: "execut
     }
     const errors = await check(round);
     if (errors === 0) return { proven: true, error: null };
-    if (entry === "check" || round === MAX_REPAIR_ROUNDS) return { proven: false, error: checksFailed(errors, round) };
+    if (!entry.mayRepair || round === MAX_REPAIR_ROUNDS) return { proven: false, error: checksFailed(errors, round) };
   }
 }
 
@@ -39,9 +39,8 @@ export function buildFunction(inngest: Inngest.Any, forge: Forge, task: InngestF
     {
       id: "build",
       triggers: [{ event: RUN_REQUESTED }],
-      // Whatever went wrong, the project must not stay leased.
       onFailure: ({ event, error }: FailureEventArgs) =>
-        commitRun(forge, event.data.event.data.run as RunRef, { proven: false, error: failureOf(error) }),
+        abandonRun(forge, event.data.event.data.run as RunRef, event.data.run_id, failureOf(error)),
     },
     async ({ event, runId, ...tools }) => {
       const step = tools.step as Step;

@@ -17,9 +17,12 @@ export async function machineSandboxes(
   config: Config,
   directory: string = join(config.home, "sandboxes"),
 ): Promise<SandboxProvider> {
+  // Start-up need not wait for npm. A mistake in its settings is reported by the first sandbox.
+  const registry = readRegistryConfig(config.environment);
+  registry.catch(() => {});
   return createLocalSandboxes({
     directory,
-    registry: await readRegistryConfig(config.environment),
+    registry,
     hide: [config.home, homedir()],
     searchPath: config.environment.PATH ?? "",
     limits: { diskBytes: config.FORGE_SANDBOX_DISK_MB * 1024 * 1024 },

@@ -17,7 +17,7 @@ import { type SupervisorLink, startSupervisor } from "./supervisor-link.ts";
 export interface LocalSandboxOptions {
   /** Where sandboxes keep their files. What earlier runs left there is cleared at first use. */
   directory: string;
-  registry: RegistryConfig;
+  registry: RegistryConfig | Promise<RegistryConfig>;
   /** Folders that must stay invisible even when they lie inside the toolchain's. */
   hide?: string[];
   /** The host's PATH, for finding bubblewrap. */
@@ -32,7 +32,6 @@ interface Launched {
 
 /** Sandboxes on this machine: bubblewrap on Linux, Seatbelt on macOS. */
 export function createLocalSandboxes(options: LocalSandboxOptions): SandboxProvider {
-  const { registry } = options;
   const directory = resolve(options.directory);
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
   const hide = [...(options.hide ?? []), directory, PACKAGE_ROOT];
@@ -43,6 +42,7 @@ export function createLocalSandboxes(options: LocalSandboxOptions): SandboxProvi
   let closed = false;
 
   async function launch(isolation: Isolation, sandboxOptions: SandboxOptions): Promise<Launched> {
+    const registry = await options.registry;
     const scratch = await createScratch(directory, sandboxOptions);
     try {
       const confinement = await isolation.confine(scratch.path, scratch.folders);
@@ -99,9 +99,9 @@ export function createLocalSandboxes(options: LocalSandboxOptions): SandboxProvi
   };
 }
 
-function chooseIsolation(options: LocalSandboxOptions, hide: string[], limits: Limits): Promise<Isolation> {
+async function chooseIsolation(options: LocalSandboxOptions, hide: string[], limits: Limits): Promise<Isolation> {
   if (process.platform === "linux") return bubblewrap(options.searchPath, hide, limits);
-  const registryPorts = loopbackRegistries(options.registry).map(({ port }) => port);
+  const registryPorts = loopbackRegistries(await options.registry).map(({ port }) => port);
   if (process.platform === "darwin") return seatbelt(hide, registryPorts);
   throw unavailable("It has one for Linux and macOS. On Windows, run `wsl --install` and start Forge inside WSL 2.");
 }

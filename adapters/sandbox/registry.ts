@@ -1,7 +1,9 @@
+import { execFile } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { rootCertificates } from "node:tls";
+import { promisify } from "node:util";
 import { ForgeError } from "../../contracts/errors.ts";
 import { NODE_PREFIX } from "./isolation.ts";
 
@@ -18,7 +20,6 @@ interface Endpoint {
   port: number;
 }
 
-const NPM_DEFAULT_REGISTRY = "https://registry.npmjs.org/";
 /** `name = value` or `name[] = "value"`, and perhaps a comment. */
 const NPMRC_LINE = /^[ \t]*([@\w.:-]+)(\[\])?[ \t]*=[ \t]*(["']?)(.*?)\3[ \t]*(?:[;#].*)?$/gm;
 const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
@@ -59,7 +60,7 @@ async function readNpmSettings(env: NodeJS.ProcessEnv): Promise<Record<string, s
   const files = [fromEnv.globalconfig ?? join(NODE_PREFIX, "etc/npmrc"), fromEnv.userconfig ?? join(home, ".npmrc")];
   const text = (await Promise.all(files.map(readIfPresent))).join("\n");
 
-  const settings: Record<string, string> = { registry: NPM_DEFAULT_REGISTRY };
+  const settings: Record<string, string> = {};
   for (const [, name = "", list, , raw = ""] of text.matchAll(NPMRC_LINE)) {
     const value = raw
       .replace(/\$\{(\w+)\??\}/g, (_, variable: string) => env[variable] ?? "")
@@ -67,7 +68,16 @@ async function readNpmSettings(env: NodeJS.ProcessEnv): Promise<Record<string, s
       .replaceAll("\\n", "\n");
     if (value) settings[name] = list ? `${settings[name] ?? ""}\n${value}` : value;
   }
-  return { ...settings, ...fromEnv };
+  const registry = fromEnv.registry ?? settings.registry ?? (await npmsOwnRegistry(env));
+  return { ...settings, ...fromEnv, ...(registry && { registry }) };
+}
+
+/** Asked by name, since a network may send it to a private mirror, which the proxy would otherwise refuse. */
+function npmsOwnRegistry({ PATH, HOME }: NodeJS.ProcessEnv): Promise<string | undefined> {
+  return promisify(execFile)("npm", ["config", "get", "registry", "--global"], { env: { PATH, HOME } }).then(
+    ({ stdout }) => stdout.trim(),
+    () => undefined,
+  );
 }
 
 /** npm and Node both go on without a settings or certificate file that they cannot read. */

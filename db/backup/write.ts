@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { createWriteStream, existsSync } from "node:fs";
-import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { mkdir, readdir, readFile, realpath, rename, rm, writeFile } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { constants, createGzip } from "node:zlib";
 import { asDiskFull } from "../../contracts/disk-full.ts";
@@ -62,19 +62,23 @@ function unwritable(file: string, error: unknown): ForgeError {
   return new ForgeError("invalid_request", `${file} ${problem}.`);
 }
 
-/** Backs up into `home`/backups ahead of a change to all the data, and keeps the last few for each occasion. */
+/**
+ * Backs up into `home`/backups ahead of a change to all the data, and keeps the last few for each occasion.
+ * `spare` is a backup that is about to be restored, however old.
+ */
 export async function takeSafetyBackup(
   db: Db,
   home: string,
   occasion: "before-upgrade" | "before-restore",
   migrations: Migration[],
+  spare?: string,
 ): Promise<string> {
   const folder = join(home, "backups");
   await mkdir(folder, { recursive: true, mode: 0o700 });
   const { file } = await writeBackup(join(folder, backupName(occasion)), home, () => dumpDatabase(db, migrations));
   const earlier = (await readdir(folder)).filter((name) => name.startsWith(occasion) && join(folder, name) !== file);
   const whole = earlier.filter((name) => !name.endsWith(".partial")).sort();
-  const kept = whole.slice(1 - SAFETY_BACKUPS_KEPT);
+  const kept = [...whole.slice(1 - SAFETY_BACKUPS_KEPT), spare && basename(await realpath(spare))];
   for (const name of earlier) if (!kept.includes(name)) await rm(join(folder, name));
   return file;
 }

@@ -2,10 +2,11 @@ import { hasCode } from "../../contracts/errors.ts";
 import { CheckName, type CheckResult, type Finding, isError } from "../../contracts/findings.ts";
 import type { Db } from "../../db/database.ts";
 import type { Forge } from "../forge.ts";
-import { workingRevision } from "../projects/files.ts";
+import { getProject } from "../projects/projects.ts";
+import { loadRevision } from "../revisions/revision.ts";
 import { diffTrees, type Tree } from "../revisions/tree.ts";
 import { logEvent, type RunRef } from "../runs/events.ts";
-import { updateRun, warn } from "../runs/runs.ts";
+import { updateAttempt, warn } from "../runs/runs.ts";
 import type { Workspace } from "../workspaces/workspace.ts";
 import { type CheckContext, CheckNotRun, type Problem } from "./check.ts";
 import { checkPage } from "./page.ts";
@@ -45,18 +46,21 @@ export async function checkDraft(forge: Forge, run: RunRef, round: number, signa
       });
       // The workspace is ours until the last check has let go of it, even if another has thrown.
       await Promise.allSettled(checks);
+      const results = await Promise.all(checks);
       await noteUncheckedEdits(db, run, context.tree);
-      return Promise.all(checks);
+      return results;
     });
   });
 
   const findings = outcomes.flatMap((outcome) => outcome.findings);
-  await updateRun(db, run.id, { checks: outcomes.map((outcome) => outcome.result), findings });
+  await updateAttempt(db, run, { checks: outcomes.map((outcome) => outcome.result), findings });
   return findings.filter(isError).length;
 }
 
 async function noteUncheckedEdits(db: Db, run: RunRef, checked: Tree): Promise<void> {
-  const { tree } = await workingRevision(db, run.ownerId, run.projectId);
+  const { activeRunId, draftRevisionId } = await getProject(db, run.ownerId, run.projectId);
+  if (activeRunId !== run.id || !draftRevisionId) return;
+  const { tree } = await loadRevision(db, draftRevisionId);
   const paths = diffTrees(checked, tree).map((change) => change.path);
   if (paths.length === 0) return;
   await warn(

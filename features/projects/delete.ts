@@ -1,5 +1,5 @@
-import { eq } from "drizzle-orm";
-import { projects } from "../../db/schema/projects.ts";
+import { eq, sql } from "drizzle-orm";
+import { blobs, projects } from "../../db/schema/projects.ts";
 import type { Forge } from "../forge.ts";
 import { dispatch, lockQueue } from "../runs/queue.ts";
 import { announce } from "../signals.ts";
@@ -16,5 +16,7 @@ export async function deleteProject(forge: Forge, ownerId: string, projectId: st
     await dispatch(forge, tx);
     return project;
   });
+  // Until this, the bytes still take up their space. Should it fail, the database's regular upkeep does the same.
+  await forge.db.execute(sql`vacuum ${blobs}`).catch((err: unknown) => forge.log.warn({ err }, "vacuum failed"));
   if (deleted?.parkedSandbox) await forge.workspaces.source.discard(deleted.parkedSandbox);
 }

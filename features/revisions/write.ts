@@ -94,9 +94,16 @@ export async function writeByHand(tx: Db, projectId: string, edit: Edit): Promis
   return working;
 }
 
-/** Writes what Forge's own upkeep produced, such as a lockfile, to whichever revision the project is showing. */
-export async function writeUpkeep(tx: Db, projectId: string, edits: Edit[]): Promise<Written> {
+/** Writes what Forge derived from a file, such as a lockfile, to the working revision, if that still has the same `source`. */
+export async function writeUpkeep(
+  tx: Db,
+  projectId: string,
+  edits: Edit[],
+  source: { path: string; hash: string | undefined },
+): Promise<Written | undefined> {
   const project = await lockProject(tx, projectId);
+  if ((await loadRevision(tx, workingRevisionId(project))).tree.get(source.path)?.hash !== source.hash)
+    return undefined;
   const written = await revise(tx, project, workingRevisionId(project), edits, {
     author: "forge",
     runId: project.activeRunId,

@@ -65,3 +65,16 @@ export async function commitRun(
     await endRun(forge, tx, run, { status, error });
   });
 }
+
+/** For a function run that has failed for good: its run must not stay queued or keep its project, unless another has it. */
+export async function abandonRun(forge: Forge, run: RunRef, executionId: string, error: Failure): Promise<void> {
+  await forge.db.transaction(async (tx) => {
+    await lockQueue(tx);
+    const [row] = await tx
+      .select()
+      .from(runs)
+      .where(and(eq(runs.id, run.id), eq(runs.attempt, run.attempt)));
+    if (row?.status === "queued") await endRun(forge, tx, run, { status: "failed", error });
+    else if (row?.executionId === executionId) await commitRun(forge, run, { proven: false, error }, tx);
+  });
+}

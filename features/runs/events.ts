@@ -1,4 +1,4 @@
-import { and, asc, eq, gt, sql } from "drizzle-orm";
+import { and, asc, eq, gt, type SQL, sql } from "drizzle-orm";
 import type { RunEvent, RunEventData } from "../../contracts/events.ts";
 import type { Db } from "../../db/database.ts";
 import { runEvents, runs } from "../../db/schema/runs.ts";
@@ -12,6 +12,13 @@ export interface RunRef {
   attempt: number;
 }
 
+export function isUnderWay({ id, attempt }: RunRef): SQL {
+  return sql`${runs.id} = ${id} and ${runs.attempt} = ${attempt} and ${runs.status} = 'running'`;
+}
+
+/** The others tell of a step's work, and are dropped if they come from an attempt that is over. */
+const ABOUT_THE_RUN: RunEventData["type"][] = ["run.queued", "run.finished", "project.named", "warning"];
+
 /**
  * Adds to the run's log. `occasion` is unique within the attempt: logging it again, as a repeated step does,
  * changes nothing.
@@ -22,7 +29,8 @@ export async function logEvent(db: Db, run: RunRef, occasion: string, data: RunE
   await db.execute(sql`
     with numbered as (
       update ${runs} set last_seq = last_seq + 1
-      where id = ${run.id} and not exists (select from ${runEvents} where run_id = ${run.id} and key = ${key})
+      where ${ABOUT_THE_RUN.includes(data.type) ? eq(runs.id, run.id) : isUnderWay(run)}
+        and not exists (select from ${runEvents} where run_id = ${run.id} and key = ${key})
       returning last_seq
     ), logged as (
       insert into ${runEvents} (owner_id, run_id, seq, key, data)

@@ -10,20 +10,21 @@ import { logEvent, type RunRef } from "./events.ts";
 import { dispatch, dueRuns, lockQueue } from "./queue.ts";
 import { updateRun, warn } from "./runs.ts";
 
-/**
- * Gives the run its project and a draft, and resolves to the stage at which it enters the pipeline, or to null if it
- * is not next in line. Calling it again for the same execution is harmless.
- */
-export async function claimProject(
-  forge: Forge,
-  run: RunRef,
-  executionId: string,
-): Promise<"execute" | "check" | null> {
+/** Where a run enters the pipeline. */
+export interface Entry {
+  /** Its files exist already: it is an example, or its coder finished in an earlier attempt. */
+  written: boolean;
+  /** An example calls no model. */
+  mayRepair: boolean;
+}
+
+/** Gives the run its project and a draft, unless it is not next in line. Calling it again for the same execution is harmless. */
+export async function claimProject(forge: Forge, run: RunRef, executionId: string): Promise<Entry | null> {
   const row = await forge.db.transaction((tx) => takeLease(forge, tx, run, executionId));
   if (!row) return null;
   // The sandbox and the dev server start while the model is still writing.
   forge.workspaces.wake(run.projectId);
-  return row.example ? "check" : "execute";
+  return { written: row.example !== null || row.summary !== null, mayRepair: row.example === null };
 }
 
 async function takeLease(

@@ -7,7 +7,8 @@ import { type RunRow, runs } from "../../db/schema/runs.ts";
 import type { Forge } from "../forge.ts";
 import { usageByRun } from "../gateway/ledger.ts";
 import { getProject } from "../projects/projects.ts";
-import { eventsAfter, logEvent, type RunRef } from "./events.ts";
+import { lockProject } from "../revisions/write.ts";
+import { eventsAfter, isUnderWay, logEvent, type RunRef } from "./events.ts";
 import { queuePlaces } from "./queue.ts";
 
 /** How often a follower looks for itself, in case a signal was lost. */
@@ -24,6 +25,11 @@ export async function getRunRow(db: Db, ownerId: string, id: string): Promise<Ru
 
 export async function updateRun(db: Db, id: string, values: Partial<Omit<RunRow, "position">>): Promise<void> {
   await db.update(runs).set(values).where(eq(runs.id, id));
+}
+
+/** For a step: it changes nothing once its attempt is over. */
+export async function updateAttempt(db: Db, run: RunRef, values: Partial<Omit<RunRow, "position">>): Promise<void> {
+  await db.update(runs).set(values).where(isUnderWay(run));
 }
 
 export async function getRun(db: Db, ownerId: string, id: string): Promise<Run> {
@@ -88,6 +94,8 @@ export async function* followEvents(
 /** Tells the user of something skipped or surprising. It stays on the run, one for each `topic`. */
 export async function warn(db: Db, run: RunRef, topic: string, message: string): Promise<void> {
   await db.transaction(async (tx) => {
+    // Before the run's own lock, as everywhere, or a deletion could deadlock with this.
+    await lockProject(tx, run.projectId);
     await logEvent(tx, run, `warning/${topic}`, { type: "warning", message });
     const { warnings } = await getRunRow(tx, run.ownerId, run.id);
     const others = warnings.filter((warning) => warning.check !== topic);

@@ -4,7 +4,7 @@ import { getProject } from "../projects/projects.ts";
 import { workingRevisionId } from "../revisions/write.ts";
 import { logEvent, type RunRef } from "./events.ts";
 import { handEditedPaths } from "./hand-edits.ts";
-import { getRunRow, updateRun } from "./runs.ts";
+import { getRunRow, updateAttempt } from "./runs.ts";
 
 export interface TaskStart {
   revisionId: string;
@@ -25,7 +25,7 @@ export async function beginTask(db: Db, run: RunRef, round: number): Promise<Tas
 export async function addSummary(db: Db, run: RunRef, round: number, summary: string): Promise<void> {
   const earlier = round === 0 ? null : (await getRunRow(db, run.ownerId, run.id)).summary;
   if (!earlier?.includes(summary))
-    await updateRun(db, run.id, { summary: earlier ? `${earlier}\n\n${summary}` : summary });
+    await updateAttempt(db, run, { summary: earlier ? `${earlier}\n\n${summary}` : summary });
 }
 
 export async function draftChanged(db: Db, run: RunRef): Promise<boolean> {

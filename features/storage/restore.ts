@@ -45,7 +45,9 @@ export async function restoreBackup(file: string, options: RestoreOptions): Prom
       );
     }
     const worthKeeping = existing > 0 || (version > 0 && (await db.$count(providerKeys)) > 0);
-    const safetyBackup = worthKeeping ? await takeSafetyBackup(db, directory, "before-restore", migrations) : null;
+    const safetyBackup = worthKeeping
+      ? await takeSafetyBackup(db, directory, "before-restore", migrations, file)
+      : null;
     const ownKey = await options.masterKey();
     const lockedKeys = await db.transaction(async (tx) => {
       await lockFormat(tx);

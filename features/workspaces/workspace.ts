@@ -4,7 +4,7 @@ import type { Db } from "../../db/database.ts";
 import type { CheckContext } from "../checks/check.ts";
 import { GENERATED } from "../revisions/paths.ts";
 import { loadRevision, type Revision, readFile, readFiles, type StoredFile } from "../revisions/revision.ts";
-import { diffTrees, hashOf } from "../revisions/tree.ts";
+import { diffTrees, hashOf, sameFile } from "../revisions/tree.ts";
 import { writeUpkeep } from "../revisions/write.ts";
 import type { Stack } from "../stacks/stack.ts";
 import { DevServer } from "./dev-server.ts";
@@ -14,6 +14,7 @@ import { toolchainOf } from "./toolchain.ts";
 
 /** Every write and page load asks for the packages. The same failing install is not run for each. */
 const INSTALL_RETRY_MS = 30_000;
+const MANIFEST = "package.json";
 const LOCKFILE = "package-lock.json";
 
 export interface WorkspaceParts {
@@ -99,6 +100,12 @@ export class Workspace {
     this.#installed = await this.#packageState(await this.#declaredPackages());
   }
 
+  /** Whether that revision has the package.json that is checked out here. */
+  async sharesManifestWith(revisionId: string): Promise<boolean> {
+    const { tree } = await loadRevision(this.#parts.db, revisionId);
+    return sameFile(tree.get(MANIFEST), this.#revision.tree.get(MANIFEST));
+  }
+
   /** The dev server, started or restarted as needed. Call `installPackages` first. Throws `preview_failed`. */
   serve(): Promise<Service> {
     const config = [...this.#revision.tree].filter(([path]) => this.stack.serverConfig.test(path));
@@ -119,7 +126,7 @@ export class Workspace {
   async #declaredPackages(): Promise<string> {
     const read = async (path: string): Promise<Buffer | null> =>
       (await readFile(this.#parts.db, this.#revision, path))?.content ?? null;
-    return manifestKey(await read("package.json"), await read(LOCKFILE));
+    return manifestKey(await read(MANIFEST), await read(LOCKFILE));
   }
 
   /** What node_modules holds is part of it, so a package that package.json does not declare is noticed. */
@@ -132,9 +139,12 @@ export class Workspace {
   async #commitLockfile(): Promise<void> {
     const edits = (await this.capture()).edits.filter((edit) => edit.path === LOCKFILE);
     if (edits.length > 0) {
-      const { revision } = await this.#parts.db.transaction((tx) => writeUpkeep(tx, this.#revision.projectId, edits));
+      const source = { path: MANIFEST, hash: this.#revision.tree.get(MANIFEST)?.hash };
+      const written = await this.#parts.db.transaction((tx) =>
+        writeUpkeep(tx, this.#revision.projectId, edits, source),
+      );
       // The project may have moved on meanwhile. This workspace holds what it installed for, plus the new lockfile.
-      const lockfile = revision.tree.get(LOCKFILE);
+      const lockfile = written?.revision.tree.get(LOCKFILE);
       if (lockfile)
         this.#revision = {
           ...this.#revision,

@@ -99,12 +99,30 @@ export class Workspaces {
         // From here on this refresh may miss newer writes, so they need another.
         slot.nextRefresh = undefined;
         const workspace = await this.#bringUp(slot);
-        await workspace.installPackages();
+        await this.#installWhileWanted(slot.projectId, workspace);
         // Wrapped, so that the next in line need not wait for the server to start.
         return { started: slot.busyUntil(workspace.serve()) };
       })
       .then(({ started }) => started);
     return slot.nextRefresh;
+  }
+
+  /** No run's signal covers a background install. It ends when its draft is cancelled or moves on, or the project goes. */
+  async #installWhileWanted(projectId: string, workspace: Workspace): Promise<void> {
+    const unwanted = new AbortController();
+    const stopListening = this.#options.signals.on(projectId, "files", async () => {
+      const wanted = this.#project(projectId).then((project) =>
+        workspace.sharesManifestWith(workingRevisionId(project)),
+      );
+      if (!(await wanted.catch(() => false)))
+        unwanted.abort(
+          new ForgeError(
+            "preview_failed",
+            "The packages changed while they were being installed. Reload to try again.",
+          ),
+        );
+    });
+    await workspace.installPackages(unwanted.signal).finally(stopListening);
   }
 
   async #bringUp(slot: Slot, signal?: AbortSignal): Promise<Workspace> {

@@ -145,3 +145,28 @@ test("a run that another version of the pipeline began carries on from its last 
   expect(script.told(0)).toMatch(/log.txt.*stopped before it was done/s);
   expect(await after.file(project.id, "log.txt")).toBe("once\n");
 });
+
+test("SIGKILL while a package is being installed leaves no process, and the package is there in the end", async () => {
+  const home = newHome();
+  onTestFinished(() => rmSync(home, { recursive: true, force: true }));
+  const source = `import clsx from "clsx";\n${app('{clsx("Whole")}')}`;
+  const install = `npm install clsx@2.1.1 && echo once >> log.txt # ${process.pid}`;
+  script.play({ calls: [write({ "src/App.tsx": source }), call("terminal", { command: install })], text: done() });
+  const first = await serve(home, { OPENAI_BASE_URL: model.url });
+  const { project, run } = await first.client.start("An app");
+  await expect.poll(() => processesNaming(install)).not.toEqual([]);
+  await sleep(1500);
+  first.child.kill("SIGKILL");
+  await expect.poll(() => [...processesNaming(install), ...processesNaming(home)]).toEqual([]);
+
+  const second = await serve(home, { OPENAI_BASE_URL: model.url });
+  const finished = await second.client.finished(run.id);
+  const log = await second.client.file(project.id, "log.txt");
+  second.child.kill("SIGTERM");
+  await second.ended;
+  expect(finished).toMatchObject({
+    status: "succeeded",
+    changedFiles: ["log.txt", "package-lock.json", "package.json", "src/App.tsx"],
+  });
+  expect([log, script.requests.length]).toEqual(["once\n", 1]);
+}, 400_000);

@@ -1,4 +1,5 @@
-import { count, eq } from "drizzle-orm";
+import { randomBytes } from "node:crypto";
+import { count, eq, sql } from "drizzle-orm";
 import { expect, test } from "vitest";
 import type { Project } from "../../contracts/projects.ts";
 import type { Run, RunList } from "../../contracts/runs.ts";
@@ -94,6 +95,7 @@ test("deleting a project stops its run and its sandbox, lets the next run start,
   await expect.poll(() => processesNaming(nap)).not.toEqual([]);
   const [sandbox] = sandboxesOf(forge.home).keys();
   const kept = await forge.start("Kept");
+  await forge.put(doomed.project.id, "noise.bin", randomBytes(5_000_000));
   await forge.json("DELETE", `/api/projects/${doomed.project.id}`);
 
   await expect.poll(() => [...processesNaming(nap), ...processesNaming(sandbox!)]).toEqual([]);
@@ -112,6 +114,50 @@ test("deleting a project stops its run and its sandbox, lets the next run start,
   };
   expect([await rows(doomed.project), await rows(kept.project)]).toEqual([Array(3).fill(false), Array(3).fill(true)]);
   expect(await db.select().from(ledgerEntries).where(eq(ledgerEntries.runId, doomed.run.id))).not.toEqual([]);
+  const [stored] = await db
+    .select({ bytes: sql`pg_total_relation_size('blobs')`.mapWith(Number) })
+    .from(blobs)
+    .limit(1);
+  expect(stored!.bytes).toBeLessThan(2_000_000);
   await close();
   await forge.stop();
+});
+
+test("cancelling ends an install that the draft began, and leaves the working version's lockfile alone", async () => {
+  script.play({ calls: [write({ "src/App.tsx": app("Works") })], text: done() });
+  const { project } = await suite.forge.build("An app");
+  const lockfile = await suite.forge.file(project.id, "package-lock.json");
+  const manifest = JSON.parse((await suite.forge.file(project.id, "package.json"))!);
+  const nap = `sleep 601.${process.pid}`;
+  const slow = { ...manifest, dependencies: {}, devDependencies: {}, scripts: { postinstall: nap } };
+  script.play({ calls: [write({ "package.json": JSON.stringify(slow) })] }, never);
+  const run = await suite.forge.message(project.id, "Change the packages");
+  await expect.poll(() => processesNaming(nap)).not.toEqual([]);
+
+  expect(await cancel(run)).toMatchObject({ status: "cancelled", draftHeld: true, findings: [] });
+  await expect.poll(() => processesNaming(nap)).toEqual([]);
+  expect(await suite.forge.file(project.id, "package-lock.json")).toBe(lockfile);
+});
+
+test("a run stopped in its checks continues there, with no model call and nothing logged after its end", async () => {
+  script.play({ calls: [write({ "src/App.tsx": app("Written") })], text: done("Paid for once.") });
+  const { run } = await suite.forge.start("An app");
+  await suite.forge.until(async () => (await suite.forge.events(run.id)).some(({ type }) => type === "checks.started"));
+  await cancel(run);
+  await suite.forge.json("POST", `/api/runs/${run.id}/resume`);
+
+  expect(await suite.forge.finished(run.id)).toMatchObject({
+    status: "succeeded",
+    summary: "Paid for once.",
+    findings: [],
+  });
+  expect(script.requests).toHaveLength(1);
+  const types = (await suite.forge.events(run.id)).map(({ type }) => type).filter((type) => type !== "project.named");
+  expect(types.slice(types.indexOf("run.finished") + 1)).toEqual([
+    "run.queued",
+    "run.started",
+    "checks.started",
+    ...Array(4).fill("check.finished"),
+    "run.finished",
+  ]);
 });

@@ -113,6 +113,12 @@ test("a restore replaces projects only when told to, keeps a copy, and is all or
   const restored = await restoreBackup(keyless, { directory, replace: true, masterKey: async () => "ef".repeat(32) });
   expect(restored.lockedKeys).toBe(1);
   expect(contentsOf(restored.safetyBackup!)).toEqual(contentsOf(SAMPLE));
+
+  // The oldest safety backup is not cleared away by the one that its own restore takes.
+  const oldest = join(directory, "backups", "before-restore-2000.forge.gz");
+  fs.copyFileSync(SAMPLE, oldest);
+  await restoreBackup(oldest, { ...target, replace: true });
+  expect(fs.existsSync(oldest)).toBe(true);
 });
 
 test("a file that is cut, damaged or no backup is refused with the cause, before anything changes", async () => {
