@@ -41,7 +41,8 @@ export class Chaos {
   readonly #calls: { build: number; name: string; at: number }[] = [];
   readonly #runIds: string[] = [];
   #model: Model | undefined;
-  #lifeMs = 0;
+  /** The longest that a server doomed to a random kill lives: the quickest whole build so far, start-up included. */
+  #lifeMs = Number.POSITIVE_INFINITY;
 
   constructor(seed: number) {
     this.#moments = fc
@@ -60,10 +61,7 @@ export class Chaos {
       this.#calls.push({ build: this.#runIds.length, name: `${task ? `1/${task}` : role} ${turn}`, at: Date.now() });
       return answer(request);
     });
-    const started = Date.now();
     this.expected = await this.#build({ checkpointing: true });
-    // Most lives then end before a build could, and some last long enough for a round of checks.
-    this.#lifeMs = Math.min((Date.now() - started) * 0.7, 12_000);
     const lines = readFileSync(join(this.#home, "boundaries"), "utf8").trim().split("\n");
     return lines.map((line) => line.slice(line.indexOf(" ") + 1));
   }
@@ -124,6 +122,7 @@ export class Chaos {
       if (signal !== "SIGKILL") throw new Error("The server ended by itself.");
       this.tally.orphans += await this.#orphans();
       if (finished || Date.now() - born >= STUCK_MS) {
+        if (lives === 0) this.#lifeMs = Math.min(this.#lifeMs, Date.now() - born);
         this.#runIds.push(finished?.runId ?? "");
         return finished?.outcome;
       }
