@@ -58,7 +58,7 @@ it("queues messages, withdraws one, and holds back a stopped run's changes", asy
     await queue.getByText(prompt).waitFor();
   }
   await button("Withdraw this message").first().click();
-  await expect.poll(() => queue.allTextContents()).toEqual(["Reword itQueued"]);
+  await expect.poll(() => queue.allTextContents()).toEqual(["Reword itQueued, number 1"]);
 
   first.release();
   await preview(page).getByText("Half done").waitFor();

@@ -9,14 +9,14 @@ import { Script } from "../support/script.ts";
 export const API_KEY = "sk-test-key";
 
 /** A real Forge for the file, and for each test a signed-in page on which nothing may throw or break the CSP. */
-export function useSession({ hasKey = true } = {}) {
+export function useSession({ hasKey = true, env = {} } = {}) {
   const session = { script: new Script() } as { script: Script; model: Model; forge: TestForge; page: Page };
   let browser: Browser;
   let faults: string[];
 
   beforeAll(async () => {
     session.model = await startModel(session.script.answer, { apiKey: API_KEY });
-    session.forge = await startTestForge({ modelUrl: hasKey ? session.model.url : undefined });
+    session.forge = await startTestForge({ modelUrl: hasKey ? session.model.url : undefined, env });
     browser = await chromium.launch({
       executablePath: process.env.FORGE_CHROMIUM ?? locateChromium(process.env.PATH ?? ""),
     });
