@@ -1,4 +1,5 @@
 import { availableParallelism } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import type { Middleware } from "inngest";
 import { destination, pino } from "pino";
@@ -24,6 +25,8 @@ import { forwardRequest, forwardUpgrade } from "./preview.ts";
 import { configuredSandboxes } from "./sandboxes.ts";
 
 const STANDARD_ERROR = 2;
+/** Warming up is heavy, and runs that were cut short should get going first. Whoever needs a part sooner starts it. */
+const WARM_UP_DELAY_MS = 1000;
 
 export interface RunningForge extends Address {
   /** Settles once a first build would have nothing to wait for, or with the reason why no code can run. */
@@ -106,7 +109,9 @@ async function assemble(
     log.level = "silent";
   });
 
-  const prepared = Promise.all([source.prepare(DEFAULT_STACK), browser.start()]).then(() => {});
+  const prepared = sleep(WARM_UP_DELAY_MS, null, { signal: signals.closing }).then(async () => {
+    await Promise.all([source.prepare(DEFAULT_STACK), browser.start()]);
+  });
   // A run that needs a missing part fails with the same error.
   prepared.catch(() => {});
   return { ...address, prepared };
