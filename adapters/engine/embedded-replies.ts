@@ -43,6 +43,12 @@ function parseTime(text: string, now: number = Date.now()): Date {
   return new Date(time);
 }
 
+/** As on the real server, a sleep lasts a whole number of seconds, so one until a date can end a little early. */
+function wakeTime(text: string): Date {
+  const now = Date.now();
+  return new Date(now + Math.round((parseTime(text, now).getTime() - now) / UNIT_MS.s) * UNIT_MS.s);
+}
+
 export function fatal(message: string): Attempt {
   return { error: { name: "NonRetriableError", message }, retriable: false };
 }
@@ -60,7 +66,7 @@ function failure(error: Partial<StoredError>, headers: Record<string, string>): 
 
 function plan({ id, op, name, opts }: Operation): PlannedStep | undefined {
   if (op === "StepPlanned") return { id, kind: "run" };
-  if (op === "Sleep") return { id, kind: "sleep", dueAt: parseTime(name ?? "") };
+  if (op === "Sleep") return { id, kind: "sleep", dueAt: wakeTime(name ?? "") };
   if (op !== "InvokeFunction" || opts.timeout) return undefined;
   const event = { name: "inngest/function.invoked", data: opts.payload.data ?? {} };
   return { id, kind: "invoke", functionId: opts.function_id, event };
