@@ -1,36 +1,25 @@
 import type { Duplex } from "node:stream";
-import { z } from "zod";
 import { ForgeError } from "../../contracts/errors.ts";
+import { execWithin } from "./exec.ts";
 import type { Folders } from "./isolation.ts";
 import { Job } from "./job.ts";
 import type { Limits } from "./limits.ts";
 import { OutputBuffer } from "./output.ts";
-import { projectPath, ScanEntries } from "./protocol.ts";
-import type {
-  Command,
-  ExecOptions,
-  ExecResult,
-  Sandbox,
-  SandboxFile,
-  ScanEntry,
-  ScanOptions,
-  Service,
-  Terminal,
-  TerminalSize,
-} from "./sandbox.ts";
+import type { Command, ExecOptions, ExecResult, Sandbox, Service, Terminal, TerminalSize } from "./sandbox.ts";
+import { SupervisedFiles } from "./supervised-files.ts";
 import type { SupervisorLink } from "./supervisor-link.ts";
 import { openTerminal } from "./terminal.ts";
 
 const SERVICE_OUTPUT_BYTES = 32 * 1024;
-const MAX_SCAN_ENTRY_BYTES = 4400;
 
-export class LocalSandbox implements Sandbox {
+export class LocalSandbox extends SupervisedFiles implements Sandbox {
   readonly #link: SupervisorLink;
   readonly #folders: Folders;
   readonly #env: Record<string, string>;
   readonly #limits: Limits;
 
   constructor(link: SupervisorLink, folders: Folders, env: Record<string, string>, limits: Limits) {
+    super(link, limits.fileBytes);
     this.#link = link;
     this.#folders = folders;
     this.#env = env;
@@ -51,25 +40,15 @@ export class LocalSandbox implements Sandbox {
     return folder;
   }
 
-  async exec(command: Command, options: ExecOptions = {}): Promise<ExecResult> {
-    const { timeoutMs = this.#limits.timeoutMs, maxOutputBytes = this.#limits.keptOutputBytes, signal } = options;
-    if (signal?.aborted && this.alive) return { exitCode: 137, output: "", stopped: "aborted" };
-    const headBytes = Math.floor(maxOutputBytes / 4);
-    const job = new Job(this.#link, {
-      command,
-      env: { ...this.#env, ...options.env },
-      output: new OutputBuffer(headBytes, maxOutputBytes - headBytes),
-      outputBytes: this.#limits.outputBytes,
-    });
-    const abort = (): void => job.stop("aborted");
-    const timer = setTimeout(() => job.stop("time"), timeoutMs);
-    signal?.addEventListener("abort", abort);
-    try {
-      return await job.finished;
-    } finally {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", abort);
-    }
+  exec(command: Command, options: ExecOptions = {}): Promise<ExecResult> {
+    const env = { ...this.#env, ...options.env };
+    const { outputBytes } = this.#limits;
+    return execWithin(
+      this,
+      this.#limits,
+      options,
+      (output) => new Job(this.#link, { command, env, output, outputBytes }),
+    );
   }
 
   async serve(command: Command, options: Pick<ExecOptions, "env" | "timeoutMs"> = {}): Promise<Service> {
@@ -112,30 +91,6 @@ export class LocalSandbox implements Sandbox {
 
   terminal(size: TerminalSize): Promise<Terminal> {
     return openTerminal(this.#link, this.#env, this.#limits.outputBytes, size);
-  }
-
-  async writeFiles(files: SandboxFile[]): Promise<void> {
-    const encoded = files.map(({ path, content, executable }) => ({
-      path: projectPath(path),
-      base64: Buffer.from(content).toString("base64"),
-      executable,
-    }));
-    await this.#link.call({ type: "write", files: encoded }, z.undefined());
-  }
-
-  async removeFiles(paths: string[]): Promise<void> {
-    await this.#link.call({ type: "remove", paths: paths.map(projectPath) }, z.undefined());
-  }
-
-  async readFile(path: string): Promise<Buffer> {
-    const maxBytes = this.#limits.fileBytes;
-    const request = { type: "read", path: projectPath(path), maxBytes } as const;
-    return Buffer.from(await this.#link.call(request, z.string(), (maxBytes * 4) / 3), "base64");
-  }
-
-  scan(options: ScanOptions): Promise<ScanEntry[]> {
-    const { maxEntries } = options;
-    return this.#link.call({ type: "scan", options }, ScanEntries.max(maxEntries), maxEntries * MAX_SCAN_ENTRY_BYTES);
   }
 
   stop(): Promise<void> {

@@ -1,7 +1,5 @@
-import { and, eq } from "drizzle-orm";
 import type { Failure } from "../../contracts/errors.ts";
 import type { Db } from "../../db/database.ts";
-import { runs } from "../../db/schema/runs.ts";
 import type { Forge } from "../forge.ts";
 import { loadRevision } from "../revisions/revision.ts";
 import { diffTrees } from "../revisions/tree.ts";
@@ -9,7 +7,7 @@ import { lockProject, updateProject, workingRevisionId } from "../revisions/writ
 import type { RunRef } from "./events.ts";
 import { endRun } from "./lease.ts";
 import { lockQueue } from "./queue.ts";
-import { updateRun, warn } from "./runs.ts";
+import { findAttempt, updateRun, warn } from "./runs.ts";
 
 export interface Verdict {
   /** Every check ran on the draft as it stands, and found no error. */
@@ -27,11 +25,7 @@ export async function commitRun(
 ): Promise<void> {
   await db.transaction(async (tx) => {
     await lockQueue(tx);
-    // It may have ended already, begun again, or gone with its project.
-    const [row] = await tx
-      .select()
-      .from(runs)
-      .where(and(eq(runs.id, run.id), eq(runs.attempt, run.attempt)));
+    const row = await findAttempt(tx, run);
     if (row?.status !== "running") return;
     const project = await lockProject(tx, run.projectId);
 
@@ -70,10 +64,7 @@ export async function commitRun(
 export async function abandonRun(forge: Forge, run: RunRef, executionId: string, error: Failure): Promise<void> {
   await forge.db.transaction(async (tx) => {
     await lockQueue(tx);
-    const [row] = await tx
-      .select()
-      .from(runs)
-      .where(and(eq(runs.id, run.id), eq(runs.attempt, run.attempt)));
+    const row = await findAttempt(tx, run);
     if (row?.status === "queued") await endRun(forge, tx, run, { status: "failed", error });
     else if (row?.executionId === executionId) await commitRun(forge, run, { proven: false, error }, tx);
   });

@@ -1,14 +1,13 @@
-import { and, eq } from "drizzle-orm";
 import type { Failure } from "../../contracts/errors.ts";
 import type { RunStatus } from "../../contracts/runs.ts";
 import type { Db } from "../../db/database.ts";
-import { type RunRow, runs } from "../../db/schema/runs.ts";
+import type { RunRow } from "../../db/schema/runs.ts";
 import { exampleFiles, getExample } from "../examples/examples.ts";
 import type { Forge } from "../forge.ts";
 import { editsBetween, lockProject, updateProject, writeDraft } from "../revisions/write.ts";
 import { logEvent, type RunRef } from "./events.ts";
 import { dispatch, dueRuns, lockQueue } from "./queue.ts";
-import { updateRun, warn } from "./runs.ts";
+import { findAttempt, updateRun, warn } from "./runs.ts";
 
 /** Where a run enters the pipeline. */
 export interface Entry {
@@ -34,10 +33,7 @@ async function takeLease(
   executionId: string,
 ): Promise<RunRow | null> {
   await lockQueue(tx);
-  const [row] = await tx
-    .select()
-    .from(runs)
-    .where(and(eq(runs.id, run.id), eq(runs.attempt, run.attempt)));
+  const row = await findAttempt(tx, run);
   if (row?.status === "running") return row.executionId === executionId ? row : null;
   if (!row || !(await dueRuns(tx, maxRuns)).some(({ id }) => id === run.id)) return null;
 

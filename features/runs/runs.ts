@@ -23,6 +23,15 @@ export async function getRunRow(db: Db, ownerId: string, id: string): Promise<Ru
   return run;
 }
 
+/** The run's row, unless it has begun another attempt or gone with its project. */
+export async function findAttempt(db: Db, run: RunRef): Promise<RunRow | undefined> {
+  const [row] = await db
+    .select()
+    .from(runs)
+    .where(and(eq(runs.id, run.id), eq(runs.attempt, run.attempt)));
+  return row;
+}
+
 export async function updateRun(db: Db, id: string, values: Partial<Omit<RunRow, "position">>): Promise<void> {
   await db.update(runs).set(values).where(eq(runs.id, id));
 }

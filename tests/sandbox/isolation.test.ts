@@ -1,6 +1,6 @@
 import { type ChildProcessByStdio, execFileSync, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -8,6 +8,7 @@ import type { Readable } from "node:stream";
 import { build } from "vite";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { NODE_BINARY, SUPERVISOR_DIR } from "../../adapters/sandbox/isolation.ts";
+import { processesNaming } from "../support/processes.ts";
 
 const NOBODY = 65_534;
 const isRoot = process.getuid?.() === 0;
@@ -33,16 +34,6 @@ async function install(root: string) {
   execFileSync("mkdir", ["-p", join(prefix, "lib/node_modules")]);
   execFileSync("cp", ["-RL", npm.trim(), join(prefix, "lib/node_modules/npm")]);
   return { prefix, script: join(forge, "isolation-host.js") };
-}
-
-function processesNaming(text: string) {
-  return readdirSync("/proc").filter((pid) => {
-    try {
-      return readFileSync(`/proc/${pid}/cmdline`, "utf8").includes(text);
-    } catch {
-      return false;
-    }
-  });
 }
 
 describe.for([

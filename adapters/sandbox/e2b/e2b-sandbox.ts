@@ -1,21 +1,11 @@
 import type { Duplex } from "node:stream";
 import { z } from "zod";
 import { ForgeError } from "../../../contracts/errors.ts";
+import { execWithin } from "../exec.ts";
 import { DEFAULT_LIMITS } from "../limits.ts";
 import { OutputBuffer } from "../output.ts";
-import { projectPath, ScanEntries } from "../protocol.ts";
-import type {
-  Command,
-  ExecOptions,
-  ExecResult,
-  Sandbox,
-  SandboxFile,
-  ScanEntry,
-  ScanOptions,
-  Service,
-  Terminal,
-  TerminalSize,
-} from "../sandbox.ts";
+import type { Command, ExecOptions, ExecResult, Sandbox, Service, Terminal, TerminalSize } from "../sandbox.ts";
+import { SupervisedFiles } from "../supervised-files.ts";
 import { RemoteCommand } from "./command.ts";
 import { FORGE_DIR, PROJECT_DIR } from "./layout.ts";
 import type { Lease } from "./lease.ts";
@@ -23,15 +13,15 @@ import type { Relay } from "./relay.ts";
 import { openTerminal } from "./terminal.ts";
 
 const SERVICE_OUTPUT_BYTES = 32 * 1024;
-const MAX_SCAN_ENTRY_BYTES = 4400;
 
-export class E2bSandbox implements Sandbox {
+export class E2bSandbox extends SupervisedFiles implements Sandbox {
   readonly projectDir: string = PROJECT_DIR;
   readonly #lease: Lease;
   readonly #relay: Relay;
   readonly #parkedName: string;
 
   constructor(lease: Lease, relay: Relay, parkedName: string) {
+    super(relay, DEFAULT_LIMITS.fileBytes);
     this.#lease = lease;
     this.#relay = relay;
     this.#parkedName = parkedName;
@@ -45,21 +35,13 @@ export class E2bSandbox implements Sandbox {
     return `${FORGE_DIR}/${name}`;
   }
 
-  async exec(command: Command, options: ExecOptions = {}): Promise<ExecResult> {
-    const { timeoutMs = DEFAULT_LIMITS.timeoutMs, maxOutputBytes = DEFAULT_LIMITS.keptOutputBytes, signal } = options;
-    if (signal?.aborted && this.alive) return { exitCode: 137, output: "", stopped: "aborted" };
-    const headBytes = Math.floor(maxOutputBytes / 4);
-    const output = new OutputBuffer(headBytes, maxOutputBytes - headBytes);
-    const job = new RemoteCommand(this.#lease, command, options.env, output);
-    const abort = (): void => job.stop("aborted");
-    const timer = setTimeout(() => job.stop("time"), timeoutMs);
-    signal?.addEventListener("abort", abort);
-    try {
-      return await job.finished;
-    } finally {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", abort);
-    }
+  exec(command: Command, options: ExecOptions = {}): Promise<ExecResult> {
+    return execWithin(
+      this,
+      DEFAULT_LIMITS,
+      options,
+      (output) => new RemoteCommand(this.#lease, command, options.env, output),
+    );
   }
 
   async serve(command: Command, options: Pick<ExecOptions, "env" | "timeoutMs"> = {}): Promise<Service> {
@@ -95,30 +77,6 @@ export class E2bSandbox implements Sandbox {
 
   terminal(size: TerminalSize): Promise<Terminal> {
     return openTerminal(this.#lease, size);
-  }
-
-  async writeFiles(files: SandboxFile[]): Promise<void> {
-    const encoded = files.map(({ path, content, executable }) => ({
-      path: projectPath(path),
-      base64: Buffer.from(content).toString("base64"),
-      executable,
-    }));
-    await this.#relay.call({ type: "write", files: encoded }, z.undefined());
-  }
-
-  async removeFiles(paths: string[]): Promise<void> {
-    await this.#relay.call({ type: "remove", paths: paths.map(projectPath) }, z.undefined());
-  }
-
-  async readFile(path: string): Promise<Buffer> {
-    const maxBytes = DEFAULT_LIMITS.fileBytes;
-    const request = { type: "read", path: projectPath(path), maxBytes } as const;
-    return Buffer.from(await this.#relay.call(request, z.string(), (maxBytes * 4) / 3), "base64");
-  }
-
-  scan(options: ScanOptions): Promise<ScanEntry[]> {
-    const { maxEntries } = options;
-    return this.#relay.call({ type: "scan", options }, ScanEntries.max(maxEntries), maxEntries * MAX_SCAN_ENTRY_BYTES);
   }
 
   async park(): Promise<string> {
