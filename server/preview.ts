@@ -10,7 +10,9 @@ import { noticePage } from "./notice.ts";
 async function connect({ db, workspaces }: Forge, previewKey: string): Promise<Duplex> {
   const project = await findByPreviewKey(db, previewKey);
   if (!project) throw new ForgeError("not_found", "No project has this address.");
-  return (await workspaces.preview(project.id)).connect();
+  const server = await workspaces.preview(project.id);
+  // As a watcher, so that the sandbox is not put to sleep for idling in the middle of a slow answer.
+  return workspaces.watch(project.id) ?? server.connect();
 }
 
 export async function forwardRequest(

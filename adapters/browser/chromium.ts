@@ -4,13 +4,15 @@ import type { Browser as PlaywrightBrowser } from "playwright-core";
 import { ForgeError } from "../../contracts/errors.ts";
 import { createEgressProxy } from "../network/egress-proxy.ts";
 import type { Browser, PageReport, Visit } from "./browser.ts";
-import { APP_HOST, inspectPage } from "./inspect.ts";
+import { APP_HOST, inspectPage, openPage, within } from "./inspect.ts";
 
 export interface ChromiumOptions {
   executable: string | undefined;
   /** All that the browser sees of the environment. */
   env: Record<string, string>;
 }
+
+const OPEN_TIMEOUT_MS = 30_000;
 
 const DISABLED_FEATURES = [
   // Each window would start renderers for a toolbar that nobody sees, at more cost than the page itself.
@@ -84,17 +86,20 @@ async function visitThroughProxy(browser: PlaywrightBrowser, visit: Visit): Prom
   const proxy = createEgressProxy({ routes: { [`${APP_HOST}:80`]: visit.connect } }).listen(0, "127.0.0.1");
   try {
     await once(proxy, "listening");
-    const context = await browser.newContext({
+    const opening = browser.newContext({
       proxy: { server: `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`, bypass: "<-loopback>" },
       viewport: { width: 1280, height: 800 },
       acceptDownloads: false,
       serviceWorkers: "block",
     });
     try {
-      return await inspectPage(await context.newPage(), visit);
+      // Playwright puts no limit on this. Throwing has the step made again.
+      const page = await within(OPEN_TIMEOUT_MS, opening.then(openPage), visit.signal);
+      if (!page) throw new Error("Chromium did not open a page.");
+      return await inspectPage(page, visit);
     } finally {
       // Nobody needs to wait for this, and it fails only if the browser is already gone.
-      context.close().catch(() => {});
+      opening.then((context) => context.close()).catch(() => {});
     }
   } finally {
     proxy.close().closeAllConnections();

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Page, Response } from "playwright-core";
+import type { BrowserContext, Page, Response } from "playwright-core";
 import type { PageReport, Visit } from "./browser.ts";
 import { LOADING_MS, lookFor, type Sight, WATCH_PENDING } from "./in-page.ts";
 import { locateError } from "./source-position.ts";
@@ -19,8 +19,13 @@ const MAX_ENTRIES = 50;
 const OUTDATED = 504;
 const MAX_RELOADS = 3;
 
-export async function inspectPage(page: Page, visit: Visit): Promise<PageReport> {
+export async function openPage(context: BrowserContext): Promise<Page> {
+  const page = await context.newPage();
   await page.addInitScript(WATCH_PENDING);
+  return page;
+}
+
+export async function inspectPage(page: Page, visit: Visit): Promise<PageReport> {
   for (let reloads = 0; ; reloads += 1) {
     const report = await load(page, visit);
     const outdated = report.failedLoads.some(({ status }) => status === OUTDATED);
@@ -97,7 +102,7 @@ async function lookAt(page: Page, marker: string): Promise<Sight> {
 }
 
 /** The promise's value, or null if that takes too long. */
-async function within<T>(ms: number, promise: Promise<T>, signal: AbortSignal): Promise<T | null> {
+export async function within<T>(ms: number, promise: Promise<T>, signal: AbortSignal): Promise<T | null> {
   const done = new AbortController();
   try {
     return await Promise.race([promise, sleep(ms, null, { signal: AbortSignal.any([signal, done.signal]) })]);

@@ -63,7 +63,7 @@ export class Workspaces {
   }
 
   /**
-   * A lasting connection to the dev server, which keeps its sandbox from idling. It never wakes one: a forgotten tab
+   * A connection to the dev server, which keeps its sandbox from idling. It never wakes one: a forgotten tab
    * reconnects for ever, and would take the place of sandboxes that are wanted.
    */
   watch(projectId: string): Duplex | undefined {

@@ -123,9 +123,11 @@ export class Client {
   raw(path: string, headers: Record<string, string>, method = "GET") {
     return new Promise<{ status: number; headers: Record<string, unknown>; text: string }>((resolve, reject) => {
       const { hostname, port } = new URL(this.url);
-      request({ hostname, port, path, method, headers }, async (response) => {
-        const text = Buffer.concat(await response.toArray()).toString();
-        resolve({ status: response.statusCode ?? 0, headers: response.headers, text });
+      request({ hostname, port, path, method, headers }, (response) => {
+        const { statusCode: status = 0, headers } = response;
+        response
+          .toArray()
+          .then((chunks) => resolve({ status, headers, text: Buffer.concat(chunks).toString() }), reject);
       })
         .on("error", reject)
         .end();
