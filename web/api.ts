@@ -1,9 +1,18 @@
 import { type ClientResponse, hc } from "hono/client";
 import type { Failure } from "../contracts/errors.ts";
 import type { RunEvent } from "../contracts/events.ts";
-import type { ModelCredentials, ModelStatus } from "../contracts/models.ts";
+import type {
+  KeyedProvider,
+  LocalAddress,
+  LocalChange,
+  LocalModels,
+  ModelList,
+  ModelSettings,
+  ProviderCredentials,
+  SettingsChange,
+} from "../contracts/models.ts";
 import type { Example, FileInfo, Project } from "../contracts/projects.ts";
-import type { Run, RunList } from "../contracts/runs.ts";
+import type { Run, RunChoices, RunList } from "../contracts/runs.ts";
 import type { Api } from "../server/api.ts";
 
 /** A failure in the server's own words, or with the code `unreachable` when Forge gave no answer. */
@@ -36,6 +45,7 @@ async function fetchOrThrow(input: RequestInfo | URL, init?: RequestInit): Promi
 const client = hc<Api>(location.origin, { fetch: fetchOrThrow }).api;
 const project = client.projects[":id"];
 const run = client.runs[":id"];
+const provider = client.models.providers[":provider"];
 
 async function json<T>(request: Promise<ClientResponse<T, number, "json">>): Promise<T> {
   return (await request).json();
@@ -48,6 +58,7 @@ function byId(id: string): { param: { id: string } } {
 /** Sending the same `key` again, after an answer was lost, makes no second run. */
 export interface Message {
   prompt: string;
+  model?: string;
   key: string;
 }
 
@@ -61,16 +72,26 @@ export interface Started {
 }
 
 export const api = {
-  model: (): Promise<ModelStatus> => json(client.model.$get()),
-  saveModel: (credentials: ModelCredentials): Promise<ModelStatus> => json(client.model.$put({ json: credentials })),
+  models: (): Promise<ModelList> => json(client.models.$get()),
+  settings: (): Promise<ModelSettings> => json(client.models.settings.$get()),
+  changeSettings: (change: SettingsChange): Promise<ModelSettings> =>
+    json(client.models.settings.$patch({ json: change })),
+  saveProvider: (id: KeyedProvider, credentials: ProviderCredentials): Promise<ModelSettings> =>
+    json(provider.$put({ param: { provider: id }, json: credentials })),
+  removeProvider: (id: KeyedProvider): Promise<ModelSettings> => json(provider.$delete({ param: { provider: id } })),
+  testProvider: (id: KeyedProvider): Promise<unknown> => json(provider.test.$post({ param: { provider: id } })),
+  testLocal: (address: LocalAddress): Promise<LocalModels> => json(client.models.local.test.$post({ json: address })),
+  changeLocal: (change: LocalChange): Promise<ModelSettings> => json(client.models.local.$put({ json: change })),
 
   examples: async (): Promise<Example[]> => (await json(client.examples.$get())).examples,
   openExample: (id: string): Promise<Started> => json(client.examples[":id"].projects.$post(byId(id))),
 
   projects: async (): Promise<Project[]> => (await json(client.projects.$get())).projects,
-  createProject: ({ prompt, key }: Message): Promise<Started> =>
-    json(client.projects.$post({ json: { prompt } }, once(key))),
+  createProject: ({ key, ...message }: Message): Promise<Started> =>
+    json(client.projects.$post({ json: message }, once(key))),
   project: (id: string): Promise<Project> => json(project.$get(byId(id))),
+  chooseProjectModel: (id: string, model: string | null): Promise<Project> =>
+    json(project.$patch({ ...byId(id), json: { model } })),
   wakePreview: async (id: string): Promise<string> => (await json(project.preview.$post(byId(id)))).url,
   exportUrl: (id: string): string => project.export.$url({ ...byId(id), query: {} }).href,
 
@@ -81,10 +102,10 @@ export const api = {
 
   runs: (projectId: string, limit: number): Promise<RunList> =>
     json(project.runs.$get({ ...byId(projectId), query: { limit: String(limit) } })),
-  sendMessage: async (projectId: string, { prompt, key }: Message): Promise<Run> =>
-    (await json(project.messages.$post({ ...byId(projectId), json: { prompt } }, once(key)))).run,
+  sendMessage: async (projectId: string, { key, ...message }: Message): Promise<Run> =>
+    (await json(project.messages.$post({ ...byId(projectId), json: message }, once(key)))).run,
   cancelRun: (id: string): Promise<Run> => json(run.cancel.$post(byId(id))),
-  resumeRun: (id: string): Promise<Run> => json(run.resume.$post(byId(id))),
+  resumeRun: (id: string, choices: RunChoices): Promise<Run> => json(run.resume.$post({ ...byId(id), json: choices })),
 
   eventsUrl: (runId: string, after: number): string =>
     run.events.$url({ ...byId(runId), query: { after: String(after) } }).href,

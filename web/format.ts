@@ -9,10 +9,15 @@ export function formatDuration(ms: number): string {
   return minutes < 60 ? `${minutes}m ${seconds % 60}s` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
 }
 
-/** Neither an unknown price nor a tiny one may read as free. */
-export function formatCost(usd: number | null): string {
-  if (usd === null) return "Cost unknown";
-  return usd > 0 && usd < 0.01 ? "<$0.01" : `$${usd.toFixed(2)}`;
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+
+export function formatTokens(tokens: number): string {
+  return COMPACT.format(tokens);
+}
+
+/** `day` is YYYY-MM-DD, and reads the same in every time zone. */
+export function formatDay(day: string): string {
+  return new Date(day).toLocaleDateString("en", { dateStyle: "medium", timeZone: "UTC" });
 }
 
 export function formatSize(bytes: number): string {

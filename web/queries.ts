@@ -1,11 +1,11 @@
 import { MutationCache, QueryCache, QueryClient, type UseQueryResult, useQuery } from "@tanstack/react-query";
-import type { ModelStatus } from "../contracts/models.ts";
+import type { ModelSettings } from "../contracts/models.ts";
 import { api, failedWith } from "./api.ts";
 
 /** How often stored state is read again: while work is under way, and otherwise. */
 export const POLL_MS = { busy: 1500, idle: 8000 };
 
-export const MODEL_KEY = ["model"];
+export const SETTINGS_KEY = ["settings"];
 
 export function projectKey(id: string): string[] {
   return ["project", id];
@@ -17,8 +17,8 @@ export function runsKey(projectId: string): string[] {
 
 export function createQueryClient(): QueryClient {
   const recheckConnection = (error: Error): void => {
-    if (!failedWith(error, "unauthorized", "unreachable") || client.getQueryState(MODEL_KEY)?.error) return;
-    void client.invalidateQueries({ queryKey: MODEL_KEY });
+    if (!failedWith(error, "unauthorized", "unreachable") || client.getQueryState(SETTINGS_KEY)?.error) return;
+    void client.invalidateQueries({ queryKey: SETTINGS_KEY });
   };
   const client = new QueryClient({
     queryCache: new QueryCache({ onError: recheckConnection }),
@@ -29,11 +29,11 @@ export function createQueryClient(): QueryClient {
   return client;
 }
 
-/** Every screen shows the model, so this query is also what tells whether Forge is there and the user signed in. */
-export function useModel(): UseQueryResult<ModelStatus> {
+/** Every screen needs the settings, so this query is also what tells whether Forge is there and the user signed in. */
+export function useSettings(): UseQueryResult<ModelSettings> {
   return useQuery({
-    queryKey: MODEL_KEY,
-    queryFn: api.model,
+    queryKey: SETTINGS_KEY,
+    queryFn: api.settings,
     staleTime: POLL_MS.idle,
     retryOnMount: false,
     refetchInterval: ({ state }) => (failedWith(state.error, "unreachable") ? POLL_MS.busy : false),

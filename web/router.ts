@@ -16,8 +16,14 @@ const workspace = createRoute({
   component: lazyRouteComponent(() => import("./workspace/workspace-page.tsx"), "WorkspacePage"),
 });
 
+const settings = createRoute({
+  getParentRoute: () => root,
+  path: "/settings",
+  component: lazyRouteComponent(() => import("./settings/settings-page.tsx"), "SettingsPage"),
+});
+
 export const router = createRouter({
-  routeTree: root.addChildren([home, workspace]),
+  routeTree: root.addChildren([home, workspace, settings]),
   defaultPreload: "intent",
   defaultErrorComponent: CrashPage,
 });

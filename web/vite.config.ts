@@ -9,5 +9,7 @@ export default defineConfig({
     emptyOutDir: true,
     // The server's content security policy refuses fonts that are inlined as data: URLs.
     assetsInlineLimit: 0,
+    // The client takes constants from contracts/, and would otherwise carry the schemas beside them and all of Zod.
+    rolldownOptions: { treeshake: { manualPureFunctions: ["z"] } },
   },
 });

@@ -1,6 +1,5 @@
 import { describe, expect, it } from "vitest";
 import type { RunEventData } from "../../contracts/events.ts";
-import { formatCost } from "../../web/format.ts";
 import { activityOf } from "../../web/workspace/chat/activity.ts";
 
 const fold = (...events: RunEventData[]) =>
@@ -28,6 +27,23 @@ describe("a run's activity", () => {
     expect(activity).toMatchObject({ writing: [], steps: [{ text: "Trying again in 2s: Rate limited." }] });
   });
 
+  it("says when the model is slow, and why its conversation was condensed", () => {
+    const activity = fold(
+      { type: "model.compacted", reason: "length" },
+      { type: "model.compacted", reason: "model" },
+      { type: "model.started", role: "coder" },
+      { type: "model.waiting", model: "ollama:qwen3:8b" },
+    );
+    expect(activity).toMatchObject({
+      now: "Waiting for the model",
+      steps: [
+        { text: "Condensed the conversation to fit the model’s context" },
+        { text: "Condensed the conversation to hand it to another model" },
+        { text: "Waiting for qwen3:8b, which is slow or still loading" },
+      ],
+    });
+  });
+
   it("leaves nothing running after a stop, and keeps the next attempt's calls and checks apart", () => {
     const attempt: RunEventData[] = [
       { type: "run.queued" },
@@ -49,8 +65,4 @@ describe("a run's activity", () => {
       { pending: ["types"], results: [{ check: "lint" }] },
     ]);
   });
-});
-
-it("never shows an unknown or tiny cost as free", () => {
-  expect([null, 0.0004, 1.239].map(formatCost)).toEqual(["Cost unknown", "<$0.01", "$1.24"]);
 });

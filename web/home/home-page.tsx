@@ -1,17 +1,18 @@
 import { type ReactNode, useRef, useState } from "react";
 import { api } from "../api.ts";
-import { KeyForm } from "../model/key-form.tsx";
-import { describeModel, ModelButton } from "../model/model-dialog.tsx";
+import { ModelPicker } from "../model/model-picker.tsx";
 import { PromptBox } from "../prompt/prompt-box.tsx";
-import { useModel } from "../queries.ts";
+import { useSettings } from "../queries.ts";
 import { Logo } from "../shell/logo.tsx";
+import { SettingsLink } from "../shell/settings-link.tsx";
 import { useTitle } from "../ui/use-title.ts";
+import { ConnectModel } from "./connect-model.tsx";
 import { Examples } from "./examples.tsx";
 import { Projects } from "./projects.tsx";
 import { useEnterProject } from "./use-enter-project.ts";
 
 export function HomePage(): ReactNode {
-  const model = useModel();
+  const settings = useSettings();
   const enterProject = useEnterProject();
   const promptField = useRef<HTMLTextAreaElement>(null);
   const keyField = useRef<HTMLInputElement>(null);
@@ -20,7 +21,7 @@ export function HomePage(): ReactNode {
 
   async function askForKey(): Promise<void> {
     setTriedToSend(true);
-    await model.refetch();
+    await settings.refetch();
     keyField.current?.focus();
   }
 
@@ -28,7 +29,7 @@ export function HomePage(): ReactNode {
     <>
       <header className="flex h-12 items-center justify-between px-3">
         <Logo named />
-        <ModelButton />
+        <SettingsLink />
       </header>
       <main className="mx-auto flex max-w-3xl flex-col gap-10 px-4 pt-[clamp(1.5rem,7vh,6rem)] pb-20">
         <div>
@@ -43,18 +44,25 @@ export function HomePage(): ReactNode {
             label="Describe your app"
             placeholder="A habit tracker with streaks and a weekly chart…"
             send={async (message): Promise<void> => enterProject(await api.createProject(message))}
+            picker={(choice): ReactNode =>
+              settings.data?.model && (
+                <ModelPicker
+                  label="Model"
+                  variant="quiet"
+                  fallback={{ label: "Default", model: settings.data.model }}
+                  {...choice}
+                />
+              )
+            }
             onNeedsModel={askForKey}
           />
-          {model.data?.source === null && (
-            <section aria-labelledby="connect" className="mt-4 rounded-2xl border bg-panel p-4 pb-3 shadow-card">
-              <h2 id="connect" className="font-medium">
-                Connect a model
-              </h2>
-              <p aria-live="polite" className={`mt-0.5 text-sm ${triedToSend ? "text-accent" : "text-muted"}`}>
-                {triedToSend ? "Add a key first, then send your prompt again. It is kept." : describeModel(model.data)}
-              </p>
-              <KeyForm status={model.data} keyField={keyField} onSaved={(): void => promptField.current?.focus()} />
-            </section>
+          {settings.data?.model === null && (
+            <ConnectModel
+              ollamaUrl={settings.data.local.url}
+              triedToSend={triedToSend}
+              keyField={keyField}
+              onConnected={(): void => promptField.current?.focus()}
+            />
           )}
         </div>
         <Projects />

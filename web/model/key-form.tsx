@@ -1,88 +1,117 @@
-import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { type ComponentProps, type ReactNode, type Ref, type SubmitEvent, useState } from "react";
-import type { ModelStatus } from "../../contracts/models.ts";
+import { ArrowUpRight } from "lucide-react";
+import { type ReactNode, type Ref, type SubmitEvent, useState } from "react";
+import type { KeyedProvider, ProviderCredentials, ProviderStatus } from "../../contracts/models.ts";
+import { PROVIDER_NAMES } from "../../contracts/providers.ts";
 import { api } from "../api.ts";
-import { MODEL_KEY } from "../queries.ts";
 import { Button } from "../ui/button.tsx";
-import { Disclosure } from "../ui/disclosure.tsx";
+import { Field, numberIn } from "../ui/field.tsx";
 import { ActionFailure } from "../ui/states.tsx";
+import { issuerOf, KEY_ISSUERS } from "./keys.ts";
+import { useSettingsChange } from "./queries.ts";
 
 interface KeyFormProps {
-  status: ModelStatus;
-  keyField?: Ref<HTMLInputElement>;
+  provider: KeyedProvider;
+  /** What a compatible server is set to. */
+  server?: ProviderStatus;
+  /** The key, or a compatible server's URL. */
+  firstField?: Ref<HTMLInputElement>;
+  /** The key that was typed is plainly another provider's. */
+  onOtherIssuer?: (provider: KeyedProvider) => void;
   onSaved: () => void;
+  onCancel?: () => void;
 }
 
-export function KeyForm({ status, keyField, onSaved }: KeyFormProps): ReactNode {
+export function KeyForm({ provider, server, firstField, onOtherIssuer, onSaved, onCancel }: KeyFormProps): ReactNode {
   const [apiKey, setApiKey] = useState("");
-  const [baseUrl, setBaseUrl] = useState(status.baseUrl ?? "");
-  const [model, setModel] = useState(status.source ? status.model : "");
-  const queryClient = useQueryClient();
-  const save = useMutation({
-    mutationFn: api.saveModel,
-    // The key is among the mutation's variables, which should not outlive the form.
-    gcTime: 0,
-    onSuccess: (saved) => {
-      queryClient.setQueryData(MODEL_KEY, saved);
-      onSaved();
-    },
-  });
+  const [baseUrl, setBaseUrl] = useState(server?.baseUrl ?? "");
+  const [model, setModel] = useState(server?.model ?? "");
+  const [context, setContext] = useState(String(server?.contextTokens ?? ""));
+  const save = useSettingsChange(
+    ({ id, ...credentials }: ProviderCredentials & { id: KeyedProvider }) => api.saveProvider(id, credentials),
+    onSaved,
+  );
+  const keepsKey = server?.source === "stored" && server.baseUrl === baseUrl;
+  const issuer = issuerOf(apiKey);
+
+  function typeKey(key: string): void {
+    setApiKey(key);
+    const guess = issuerOf(key);
+    if (guess && guess !== provider) onOtherIssuer?.(guess);
+  }
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();
-    save.mutate({ apiKey, baseUrl: baseUrl.trim() || undefined, model: model.trim() || undefined });
+    if (save.isPending) return;
+    const details = { baseUrl: baseUrl.trim(), model: model.trim() || undefined, contextTokens: numberIn(context) };
+    save.mutate({ id: provider, apiKey: apiKey.trim() || undefined, ...(provider === "compatible" && details) });
   }
 
   return (
-    <form onSubmit={submit} className="mt-4 space-y-3">
-      <div className="flex items-end gap-2">
-        <Field
-          ref={keyField}
-          label="API key"
-          type="password"
-          placeholder="sk-…"
-          required
-          value={apiKey}
-          onText={setApiKey}
-        />
-        <Button type="submit" variant="primary" busy={save.isPending} className="h-9 min-w-28">
-          {save.isPending ? "Testing…" : "Test and save"}
-        </Button>
-      </div>
-      <ActionFailure error={save.error} />
-      <Disclosure summary="Another model or an OpenAI-compatible server" startsOpen={status.baseUrl !== null}>
-        <div className="mt-2 grid gap-3 sm:grid-cols-[3fr_2fr]">
+    <form onSubmit={submit} className="space-y-3">
+      {provider === "compatible" ? (
+        <div className="grid gap-3 sm:grid-cols-2">
           <Field
+            ref={firstField}
             label="Base URL"
             inputMode="url"
-            placeholder="https://api.openai.com/v1"
+            placeholder="http://localhost:8000/v1"
+            required
             value={baseUrl}
             onText={setBaseUrl}
           />
-          <Field label="Model" placeholder={status.source ? "Default" : status.model} value={model} onText={setModel} />
+          <Field
+            label="API key"
+            type="password"
+            placeholder={keepsKey ? "Unchanged" : "Optional"}
+            value={apiKey}
+            onText={setApiKey}
+          />
+          <Field label="Model" placeholder="Optional" value={model} onText={setModel} />
+          <Field
+            label="Context size"
+            type="number"
+            placeholder="Optional, in tokens"
+            value={context}
+            onText={setContext}
+          />
         </div>
-      </Disclosure>
+      ) : (
+        <Field
+          ref={firstField}
+          label="API key"
+          type="password"
+          placeholder={`${KEY_ISSUERS[provider].prefixes[0]}…`}
+          hint={issuer && issuer !== provider && `This looks like a key from ${PROVIDER_NAMES[issuer]}.`}
+          required
+          value={apiKey}
+          onText={typeKey}
+        />
+      )}
+      {save.variables?.id === provider && <ActionFailure error={save.error} />}
+      <div className="flex flex-wrap items-center gap-2">
+        <Button type="submit" variant="primary" busy={save.isPending} className="min-w-28">
+          {save.isPending ? "Testing…" : "Test and save"}
+        </Button>
+        {onCancel && (
+          <Button variant="quiet" onClick={onCancel}>
+            Cancel
+          </Button>
+        )}
+        {provider !== "compatible" && (
+          <a
+            href={KEY_ISSUERS[provider].url}
+            target="_blank"
+            rel="noopener noreferrer"
+            aria-label={`Get a key from ${PROVIDER_NAMES[provider]}`}
+            className="ml-auto flex items-center gap-0.5 rounded text-muted text-sm transition-colors hover:text-ink"
+          >
+            <span>
+              Get a key<span className="max-sm:hidden"> from {PROVIDER_NAMES[provider]}</span>
+            </span>
+            <ArrowUpRight className="size-3.5" />
+          </a>
+        )}
+      </div>
     </form>
-  );
-}
-
-interface FieldProps extends ComponentProps<"input"> {
-  label: string;
-  onText: (text: string) => void;
-}
-
-function Field({ label, onText, ...props }: FieldProps): ReactNode {
-  return (
-    <label className="block min-w-0 flex-1">
-      <span className="mb-1 block font-medium text-sm">{label}</span>
-      <input
-        autoComplete="off"
-        autoCapitalize="none"
-        spellCheck={false}
-        onChange={(event): void => onText(event.target.value)}
-        className="h-9 w-full rounded-lg border border-line-strong bg-page px-2.5 pointer-coarse:text-lg text-sm focus-visible:-outline-offset-1"
-        {...props}
-      />
-    </label>
   );
 }

@@ -1,7 +1,10 @@
 import { useMutation } from "@tanstack/react-query";
 import { ArrowUp } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, type RefObject, type SyntheticEvent, useEffect } from "react";
+import { type KeyboardEvent, type ReactNode, type RefObject, type SyntheticEvent, useEffect, useState } from "react";
 import { failedWith, type Message } from "../api.ts";
+import type { ModelChoice } from "../model/model-picker.tsx";
+import { needsSettings, OpenSettings } from "../model/open-settings.tsx";
+import { useSettings } from "../queries.ts";
 import { Button } from "../ui/button.tsx";
 import { ActionFailure } from "../ui/states.tsx";
 import { useDraft } from "./use-draft.ts";
@@ -17,7 +20,10 @@ interface PromptBoxProps {
   placeholder: string;
   large?: boolean;
   send: (message: Message) => Promise<void>;
-  onNeedsModel: () => void;
+  /** Draws the control that chooses this message's model. */
+  picker: (choice: ModelChoice) => ReactNode;
+  /** For a page that offers to set up a model itself. */
+  onNeedsModel?: () => void;
 }
 
 /** The text is cleared only once the server has stored it. */
@@ -28,13 +34,19 @@ export function PromptBox({
   placeholder,
   large,
   send,
+  picker,
   onNeedsModel,
 }: PromptBoxProps): ReactNode {
   const [text, setText] = useDraft(draftName);
+  const [chosen, setChosen] = useState<string | null>(null);
+  const isLocal = useSettings().data?.local.on;
   const sending = useMutation({
     mutationFn: send,
-    onSuccess: () => setText(""),
-    onError: (error) => needsModel(error) && onNeedsModel(),
+    onSuccess: () => {
+      setText("");
+      setChosen(null);
+    },
+    onError: (error) => needsModel(error) && onNeedsModel?.(),
   });
   const isEmpty = text.trim() === "";
 
@@ -49,7 +61,15 @@ export function PromptBox({
     event.preventDefault();
     if (isEmpty || sending.isPending) return;
     const failed = sending.isError ? sending.variables : undefined;
-    sending.mutate(failed?.prompt === text ? failed : { prompt: text, key: crypto.randomUUID() });
+    const model = isLocal ? undefined : (chosen ?? undefined);
+    sending.mutate(
+      failed?.prompt === text && failed.model === model ? failed : { prompt: text, model, key: crypto.randomUUID() },
+    );
+  }
+
+  function choose(model: string | null): void {
+    setChosen(model);
+    if (failedWith(sending.error, "model_retired")) sending.reset();
   }
 
   function submitOnEnter(event: KeyboardEvent): void {
@@ -74,8 +94,11 @@ export function PromptBox({
           onKeyDown={submitOnEnter}
           className={`field-sizing-content block max-h-[35dvh] w-full resize-none outline-none ${large ? "min-h-18 px-4 pt-3.5 text-lg" : "min-h-11 px-3 pt-2.5 pointer-coarse:text-lg"}`}
         />
-        <div className={`flex items-center justify-end gap-3 ${large ? "p-2.5" : "px-2 pb-2"}`}>
-          {!isEmpty && <span className="pointer-coarse:hidden text-muted text-xs">Shift + Enter for a new line</span>}
+        <div className={`flex items-center gap-3 ${large ? "p-2.5" : "px-2 pb-2"}`}>
+          <div className="flex min-w-0 flex-1">{picker({ chosen, onChoose: choose })}</div>
+          {large && !isEmpty && (
+            <span className="pointer-coarse:hidden text-muted text-xs max-sm:hidden">Shift + Enter for a new line</span>
+          )}
           <Button
             type="submit"
             variant="primary"
@@ -87,7 +110,9 @@ export function PromptBox({
           />
         </div>
       </form>
-      {!needsModel(sending.error) && <ActionFailure error={sending.error} />}
+      {!(onNeedsModel && needsModel(sending.error)) && (
+        <ActionFailure error={sending.error}>{needsSettings(sending.error) && <OpenSettings />}</ActionFailure>
+      )}
     </div>
   );
 }

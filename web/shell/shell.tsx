@@ -1,16 +1,15 @@
 import { Outlet } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { failedWith } from "../api.ts";
-import { ModelDialogProvider } from "../model/model-dialog.tsx";
-import { useModel } from "../queries.ts";
+import { useSettings } from "../queries.ts";
 import { Spinner } from "../ui/states.tsx";
 import { SignedOutPage } from "./dead-ends.tsx";
 
 export function Shell(): ReactNode {
-  const { error } = useModel();
+  const { error } = useSettings();
   if (failedWith(error, "unauthorized")) return <SignedOutPage />;
   return (
-    <ModelDialogProvider>
+    <>
       <Outlet />
       {failedWith(error, "unreachable") && (
         <div
@@ -21,6 +20,6 @@ export function Shell(): ReactNode {
           Forge is not answering. Reconnecting…
         </div>
       )}
-    </ModelDialogProvider>
+    </>
   );
 }

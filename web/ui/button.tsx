@@ -36,7 +36,7 @@ export function Button({ variant, size, icon, busy, className = "", children, ..
       {...props}
       onClick={busy ? (event): void => event.preventDefault() : props.onClick}
     >
-      {Icon && <Icon className={`${size === "icon" ? "size-4" : "size-3.5"} ${busy ? "animate-spin" : ""}`} />}
+      {Icon && <Icon className={`shrink-0 ${size === "icon" ? "size-4" : "size-3.5"} ${busy ? "animate-spin" : ""}`} />}
       {children}
     </button>
   );

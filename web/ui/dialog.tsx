@@ -1,30 +1,41 @@
 import { X } from "lucide-react";
 import { type ReactNode, useEffect, useId, useRef } from "react";
+import { createPortal } from "react-dom";
 import { Button } from "./button.tsx";
 
-/** A modal that is open while it is mounted. The browser traps focus, and gives it back on closing. */
+/**
+ * A modal that is open while it is mounted. The browser traps focus, and gives it back on closing.
+ * Focus starts on the control marked `data-autofocus`, or else on the first.
+ */
 export function Dialog({
   title,
+  wide,
   onClosed,
   children,
 }: {
   title: string;
+  wide?: boolean;
   onClosed: () => void;
   children: (close: () => void) => ReactNode;
 }): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   const close = (): void => dialog.current?.close();
-  useEffect(() => dialog.current?.showModal(), []);
+  useEffect(() => {
+    dialog.current?.showModal();
+    dialog.current?.querySelector<HTMLElement>("[data-autofocus]")?.focus();
+  }, []);
 
-  return (
+  // In a portal, so that its fields do not belong to a form around the control that opened it.
+  return createPortal(
     <dialog
       ref={dialog}
       aria-labelledby={titleId}
+      closedby="any"
       onClose={onClosed}
-      className="mx-auto mt-[14vh] w-md max-w-[calc(100%-2rem)] animate-appear rounded-2xl border bg-panel p-5 text-ink shadow-raised backdrop:bg-[rgb(0_0_0/0.45)]"
+      className={`mx-auto ${wide ? "mt-[8vh] w-2xl" : "mt-[14vh] w-md"} max-w-[calc(100%-2rem)] animate-appear rounded-2xl border bg-panel p-5 text-ink shadow-raised backdrop:bg-[rgb(0_0_0/0.45)]`}
     >
-      <h2 id={titleId} className="font-semibold text-lg">
+      <h2 id={titleId} className="pr-8 font-semibold text-lg">
         {title}
       </h2>
       {children(close)}
@@ -36,6 +47,7 @@ export function Dialog({
         onClick={close}
         className="absolute top-4 right-3"
       />
-    </dialog>
+    </dialog>,
+    document.body,
   );
 }

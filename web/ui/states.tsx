@@ -1,4 +1,4 @@
-import { CircleAlert, Info, LoaderCircle, type LucideIcon, RotateCw, TriangleAlert } from "lucide-react";
+import { CircleAlert, CircleCheck, Info, LoaderCircle, type LucideIcon, RotateCw, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "./button.tsx";
 
@@ -64,6 +64,7 @@ export function LoadFailure({ title, query }: { title: string; query: FailedQuer
 const TONES = {
   error: { Icon: CircleAlert, box: "border-bad/25 bg-bad/5", icon: "text-bad" },
   warning: { Icon: TriangleAlert, box: "border-warn/25 bg-warn-fill", icon: "text-warn" },
+  good: { Icon: CircleCheck, box: "border-good/25 bg-good/5", icon: "text-good" },
   note: { Icon: Info, box: "bg-panel", icon: "text-muted" },
 };
 
@@ -84,11 +85,13 @@ export function Notice({ tone, alert, children }: NoticeProps): ReactNode {
   );
 }
 
-export function ActionFailure({ error }: { error: Error | null }): ReactNode {
+/** `children` are ways out of the failure. */
+export function ActionFailure({ error, children }: { error: Error | null; children?: ReactNode }): ReactNode {
   return (
     error && (
       <Notice tone="error" alert>
-        {error.message}
+        <p>{error.message}</p>
+        {children}
       </Notice>
     )
   );

@@ -11,6 +11,7 @@ import { POLL_MS, projectKey } from "../queries.ts";
 const CHANGES_STORED_STATE: RunEvent["type"][] = [
   "run.started",
   "project.named",
+  "model.finished",
   "tool.finished",
   "repair.started",
   "run.finished",

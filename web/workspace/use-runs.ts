@@ -51,7 +51,7 @@ export function storeRun(queryClient: QueryClient, run: Run): void {
   void queryClient.invalidateQueries({ queryKey: projectKey(run.projectId) });
 }
 
-export function useRunAction(action: (runId: string) => Promise<Run>): UseMutationResult<Run, Error, string> {
+export function useRunAction<Input>(action: (input: Input) => Promise<Run>): UseMutationResult<Run, Error, Input> {
   const queryClient = useQueryClient();
   return useMutation({ mutationFn: action, onSuccess: (run) => storeRun(queryClient, run) });
 }

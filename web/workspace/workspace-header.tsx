@@ -3,8 +3,8 @@ import { AppWindow, Code, Download, type LucideIcon, MessageSquare } from "lucid
 import type { ReactNode } from "react";
 import type { Project } from "../../contracts/projects.ts";
 import { api } from "../api.ts";
-import { ModelButton } from "../model/model-dialog.tsx";
 import { Logo } from "../shell/logo.tsx";
+import { SettingsLink } from "../shell/settings-link.tsx";
 import { buttonClass } from "../ui/button.tsx";
 import { type Place, VIEWS, type View } from "./place.ts";
 
@@ -29,7 +29,7 @@ export function WorkspaceHeader({ project, view }: { project: Project; view: Vie
         ))}
       </nav>
       <div className="flex gap-1.5 pr-3">
-        <ModelButton />
+        <SettingsLink />
         <a href={api.exportUrl(project.id)} download className={`${buttonClass()} max-sm:px-2`}>
           <Download className="size-3.5" />
           <span className="max-sm:sr-only">Download zip</span>

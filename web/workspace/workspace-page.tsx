@@ -56,7 +56,7 @@ export function WorkspacePage(): ReactNode {
       <WorkspaceHeader project={project} view={view} />
       <main className="flex min-h-0 flex-1">
         <section aria-label="Chat" hidden={!isWide && view !== "chat"} className="w-full shrink-0 md:w-(--chat-width)">
-          <Chat projectId={projectId} runs={runs} showEarlier={showEarlier} />
+          <Chat project={project} runs={runs} showEarlier={showEarlier} />
         </section>
         <div
           hidden={view === "chat"}

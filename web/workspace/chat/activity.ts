@@ -1,6 +1,7 @@
 import type { FileChange, RunEvent } from "../../../contracts/events.ts";
 import type { CheckName, CheckResult, Finding } from "../../../contracts/findings.ts";
 import { formatCount, formatDuration } from "../../format.ts";
+import { modelId } from "../../model/names.ts";
 import { toolLook } from "./tools.ts";
 
 /** `interrupted`: the run ended before the call did. */
@@ -24,7 +25,7 @@ export interface ChecksStep {
 }
 
 interface NoteStep {
-  kind: "message" | "repair" | "retry" | "warning" | "continued";
+  kind: "message" | "repair" | "retry" | "waiting" | "compacted" | "warning" | "continued";
   text: string;
 }
 
@@ -37,6 +38,11 @@ export interface Activity {
   /** What the run is doing now, in a few words. */
   now: string;
 }
+
+const COMPACTIONS = {
+  length: "Condensed the conversation to fit the model’s context",
+  model: "Condensed the conversation to hand it to another model",
+};
 
 /** Folds a run's log into the steps that a person would list. */
 export function activityOf(log: RunEvent[]): Activity {
@@ -63,6 +69,13 @@ function apply(activity: Activity, event: RunEvent): void {
     case "model.retrying":
       steps.push({ seq, kind: "retry", text: `Trying again in ${formatDuration(event.waitMs)}: ${event.reason}` });
       Object.assign(activity, { writing: [], now: "Waiting for the model" });
+      break;
+    case "model.waiting":
+      steps.push({ seq, kind: "waiting", text: `Waiting for ${modelId(event.model)}, which is slow or still loading` });
+      activity.now = "Waiting for the model";
+      break;
+    case "model.compacted":
+      steps.push({ seq, kind: "compacted", text: COMPACTIONS[event.reason] });
       break;
     case "message":
       steps.push({ seq, kind: "message", text: event.text });

@@ -1,28 +1,28 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { Clock, MessageSquare, X } from "lucide-react";
 import { type ReactNode, useRef } from "react";
+import type { Project } from "../../../contracts/projects.ts";
 import type { Run } from "../../../contracts/runs.ts";
 import { api, type Message } from "../../api.ts";
-import { useOpenModelDialog } from "../../model/model-dialog.tsx";
 import { PromptBox } from "../../prompt/prompt-box.tsx";
 import { Button } from "../../ui/button.tsx";
 import { ActionFailure, LoadFailure, Placeholder, Skeleton } from "../../ui/states.tsx";
 import { Tip } from "../../ui/tip.tsx";
 import { currentRun, type Runs, storeRun, useRunAction } from "../use-runs.ts";
+import { ChatModel } from "./chat-model.tsx";
 import { Turn } from "./turn.tsx";
 import { useFollowEnd } from "./use-follow-end.ts";
 
-export function Chat({ projectId, runs, showEarlier }: { projectId: string } & Runs): ReactNode {
+export function Chat({ project, runs, showEarlier }: { project: Project } & Runs): ReactNode {
   const queryClient = useQueryClient();
   const field = useRef<HTMLTextAreaElement>(null);
   const { scroller, goToEnd } = useFollowEnd();
-  const openModelDialog = useOpenModelDialog();
   const live = currentRun(runs.data);
   const queued = runs.data?.filter((run) => run.status === "queued" && run !== live) ?? [];
   const turns = runs.data?.filter((run) => !queued.includes(run));
 
   async function send(message: Message): Promise<void> {
-    storeRun(queryClient, await api.sendMessage(projectId, message));
+    storeRun(queryClient, await api.sendMessage(project.id, message));
     goToEnd();
   }
 
@@ -38,7 +38,13 @@ export function Chat({ projectId, runs, showEarlier }: { projectId: string } & R
             </div>
           )}
           {turns?.map((run) => (
-            <Turn key={run.id} run={run} isLive={run === live} isLatest={run === turns.at(-1)} />
+            <Turn
+              key={run.id}
+              run={run}
+              projectModel={project.model}
+              isLive={run === live}
+              isLatest={run === turns.at(-1)}
+            />
           ))}
           {turns?.length === 0 && (
             <Placeholder icon={MessageSquare} title="No messages yet">
@@ -64,11 +70,11 @@ export function Chat({ projectId, runs, showEarlier }: { projectId: string } & R
         )}
         <PromptBox
           field={field}
-          draftName={projectId}
+          draftName={project.id}
           label="Message"
           placeholder={live ? "Queue the next change…" : "Ask for a change…"}
           send={send}
-          onNeedsModel={openModelDialog}
+          picker={(choice): ReactNode => <ChatModel project={project} {...choice} />}
         />
       </div>
     </div>

@@ -1,20 +1,17 @@
-import { CircleCheck, CirclePause, CircleStop, CircleX, Files, KeyRound, Play } from "lucide-react";
+import { CircleCheck, CirclePause, CircleStop, CircleX, Files } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Run, RunStatus } from "../../../contracts/runs.ts";
-import { api, failedWith } from "../../api.ts";
-import { formatCount } from "../../format.ts";
-import { useOpenModelDialog } from "../../model/model-dialog.tsx";
-import { Button } from "../../ui/button.tsx";
+import { formatCount, formatDuration } from "../../format.ts";
 import { Disclosure } from "../../ui/disclosure.tsx";
-import { ActionFailure, LoadFailure, Notice, Skeleton } from "../../ui/states.tsx";
+import { LoadFailure, Skeleton } from "../../ui/states.tsx";
 import { useRunLog } from "../run-log.ts";
-import { useRunAction } from "../use-runs.ts";
 import { activityOf } from "./activity.ts";
 import { Checks, Findings } from "./checks.tsx";
 import { FileLink } from "./file-link.tsx";
 import { Markdown } from "./markdown.tsx";
-import { RunFacts } from "./run-facts.tsx";
+import { RunCost } from "./run-cost.tsx";
 import { Steps } from "./steps.tsx";
+import { Unfinished } from "./unfinished.tsx";
 
 const ENDINGS: Partial<Record<RunStatus, { label: string; icon: ReactNode }>> = {
   succeeded: { label: "Done", icon: <CircleCheck className="size-3.5 text-good" /> },
@@ -22,9 +19,6 @@ const ENDINGS: Partial<Record<RunStatus, { label: string; icon: ReactNode }>> = 
   cancelled: { label: "Stopped", icon: <CircleStop className="size-3.5" /> },
   waiting: { label: "Waiting for you", icon: <CirclePause className="size-3.5 text-warn" /> },
 };
-
-/** Failures that another key or model may mend. */
-const KEY_FAILURES = ["model_key_rejected", "model_out_of_credit", "model_not_configured", "model_rejected"];
 
 /** A list of changed files longer than this starts folded. */
 const FEW_FILES = 6;
@@ -34,7 +28,13 @@ export function endingOf(run: Run): string | undefined {
   return ENDINGS[run.status]?.label;
 }
 
-export function FinishedRun({ run, isLatest }: { run: Run; isLatest: boolean }): ReactNode {
+interface FinishedRunProps {
+  run: Run;
+  projectModel: string | null;
+  isLatest: boolean;
+}
+
+export function FinishedRun({ run, projectModel, isLatest }: FinishedRunProps): ReactNode {
   const ending = ENDINGS[run.status];
   const heading = (
     <>
@@ -42,7 +42,10 @@ export function FinishedRun({ run, isLatest }: { run: Run; isLatest: boolean }):
       <span className="font-medium text-ink">{ending?.label}</span>
       <span className="sr-only">, show the activity, </span>
       {run.startedAt && run.finishedAt && (
-        <RunFacts run={run} elapsedMs={Date.parse(run.finishedAt) - Date.parse(run.startedAt)} />
+        <span className="shrink-0 text-xs tabular-nums">
+          {formatDuration(Date.parse(run.finishedAt) - Date.parse(run.startedAt))}
+          {run.example && run.usage.calls === 0 && " · No model call"}
+        </span>
       )}
     </>
   );
@@ -55,7 +58,7 @@ export function FinishedRun({ run, isLatest }: { run: Run; isLatest: boolean }):
       </Disclosure>
       {run.summary && <Markdown text={run.summary} />}
       <Evidence run={run} isLatest={isLatest} />
-      {run.status !== "succeeded" && <Unfinished run={run} isLatest={isLatest} />}
+      {run.status !== "succeeded" && <Unfinished run={run} projectModel={projectModel} isLatest={isLatest} />}
     </>
   );
 }
@@ -69,7 +72,8 @@ function PastActivity({ runId }: { runId: string }): ReactNode {
   return <Steps activity={activity} />;
 }
 
-function Evidence({ run: { checks, findings, changedFiles }, isLatest }: { run: Run; isLatest: boolean }): ReactNode {
+function Evidence({ run, isLatest }: { run: Run; isLatest: boolean }): ReactNode {
+  const { checks, findings, changedFiles } = run;
   const filesHeading = (
     <>
       <Files className="size-3.5" />
@@ -91,44 +95,7 @@ function Evidence({ run: { checks, findings, changedFiles }, isLatest }: { run: 
           </ul>
         </Disclosure>
       )}
+      {run.usage.calls > 0 && <RunCost run={run} />}
     </div>
-  );
-}
-
-function Unfinished({ run, isLatest }: { run: Run; isLatest: boolean }): ReactNode {
-  const resume = useRunAction(api.resumeRun);
-  const openModelDialog = useOpenModelDialog();
-  const needsKey = KEY_FAILURES.includes(run.error?.code ?? "") || failedWith(resume.error, ...KEY_FAILURES);
-  // Running out of turns is a pause, not a fault.
-  const tone = run.status !== "failed" ? "note" : run.error?.code === "max_iterations" ? "warning" : "error";
-  return (
-    <>
-      <Notice tone={tone}>
-        <p>{run.error?.message ?? "This run is waiting for you."}</p>
-        {run.draftHeld && (
-          <p className="text-muted">
-            Its changes are held back, so the preview and the files show your last working version. Continue picks them
-            up.
-          </p>
-        )}
-        <div className="flex gap-2">
-          <Button
-            variant={isLatest ? "primary" : "secondary"}
-            size="small"
-            icon={Play}
-            busy={resume.isPending}
-            onClick={(): void => resume.mutate(run.id)}
-          >
-            Continue
-          </Button>
-          {needsKey && (
-            <Button size="small" icon={KeyRound} onClick={openModelDialog}>
-              Change the key
-            </Button>
-          )}
-        </div>
-      </Notice>
-      <ActionFailure error={resume.error} />
-    </>
   );
 }

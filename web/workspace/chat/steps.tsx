@@ -1,4 +1,15 @@
-import { CircleX, FileMinus, FilePen, FilePlus, Play, RotateCw, TriangleAlert, Wrench } from "lucide-react";
+import {
+  CircleX,
+  FileMinus,
+  FilePen,
+  FilePlus,
+  FoldVertical,
+  Hourglass,
+  Play,
+  RotateCw,
+  TriangleAlert,
+  Wrench,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import type { FileChange } from "../../../contracts/events.ts";
 import { formatCount } from "../../format.ts";
@@ -16,6 +27,8 @@ const ROW = "flex min-h-6.5 items-center gap-2 text-muted text-sm";
 const NOTE_ICONS = {
   repair: <Wrench className={`${ICON} text-accent`} />,
   retry: <RotateCw className={`${ICON} text-warn`} />,
+  waiting: <Hourglass className={ICON} />,
+  compacted: <FoldVertical className={ICON} />,
   warning: <TriangleAlert className={`${ICON} text-warn`} />,
   continued: <Play className={ICON} />,
 };

@@ -8,19 +8,20 @@ const LONG_PROMPT = { chars: 520, lines: 10 };
 
 interface TurnProps {
   run: Run;
+  projectModel: string | null;
   isLive: boolean;
   isLatest: boolean;
 }
 
 /** One request, and what came of it. */
-export const Turn = memo(function Turn({ run, isLive, isLatest }: TurnProps): ReactNode {
+export const Turn = memo(function Turn({ run, projectModel, isLive, isLatest }: TurnProps): ReactNode {
   return (
     <article className="flex flex-col gap-2.5">
       <div className="flex flex-col items-end gap-1.5 pb-1 pl-8">
         {run.example && <p className="text-muted text-xs">Example: a model made this earlier, from this prompt</p>}
         <Prompt text={run.prompt} />
       </div>
-      {isLive ? <LiveRun run={run} /> : <FinishedRun run={run} isLatest={isLatest} />}
+      {isLive ? <LiveRun run={run} /> : <FinishedRun run={run} projectModel={projectModel} isLatest={isLatest} />}
       <p role="status" className="sr-only">
         {!isLive && isLatest && `Your last request: ${endingOf(run)}`}
       </p>

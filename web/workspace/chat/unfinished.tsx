@@ -1,0 +1,93 @@
+import { Play } from "lucide-react";
+import { type ReactNode, type SubmitEvent, useId, useState } from "react";
+import type { Run, RunChoices } from "../../../contracts/runs.ts";
+import { api } from "../../api.ts";
+import { ModelPicker } from "../../model/model-picker.tsx";
+import { needsSettings, OpenSettings, SETTINGS_FAILURES } from "../../model/open-settings.tsx";
+import { useSettings } from "../../queries.ts";
+import { Button } from "../../ui/button.tsx";
+import { Input, numberIn } from "../../ui/field.tsx";
+import { ActionFailure, Notice } from "../../ui/states.tsx";
+import { useRunAction } from "../use-runs.ts";
+
+/** Endings that another model may get past. */
+const MODEL_MATTERS = /^(model_|spend_cap$|loop_detected$|max_iterations$)/;
+
+interface UnfinishedProps {
+  run: Run;
+  projectModel: string | null;
+  isLatest: boolean;
+}
+
+/** Why a run did not finish, and the ways to continue it. */
+export function Unfinished({ run, projectModel, isLatest }: UnfinishedProps): ReactNode {
+  const settings = useSettings().data;
+  const resume = useRunAction((choices: RunChoices) => api.resumeRun(run.id, choices));
+  const [model, setModel] = useState<string | null>(null);
+  const [allowance, setAllowance] = useState(String(run.cap.allowanceUsd));
+  const allowanceId = useId();
+  const code = run.error?.code ?? "";
+  const isAtCap = code === "spend_cap";
+  // Running out of turns or money is a pause, not a fault.
+  const isPaused = run.status === "waiting" || code === "max_iterations";
+
+  function submit(event: SubmitEvent): void {
+    event.preventDefault();
+    if (resume.isPending) return;
+    resume.mutate({
+      model: settings?.local.on ? undefined : (model ?? undefined),
+      maxCostUsd: isAtCap ? numberIn(allowance) : undefined,
+    });
+  }
+
+  return (
+    <>
+      <Notice tone={isPaused ? "warning" : run.status === "failed" ? "error" : "note"}>
+        <p>{run.error?.message ?? "This run is waiting for you."}</p>
+        {run.draftHeld && (
+          <p className="text-muted">
+            Its changes are held back, so the preview and the files show your last working version. Continue picks them
+            up.
+          </p>
+        )}
+        <form onSubmit={submit} className="space-y-2">
+          {isAtCap && (
+            <label htmlFor={allowanceId} className="flex items-center gap-1.5">
+              Allow $
+              <Input
+                id={allowanceId}
+                type="number"
+                placeholder={String(run.cap.allowanceUsd)}
+                value={allowance}
+                onText={setAllowance}
+                className="h-7 w-20"
+              />{" "}
+              more
+            </label>
+          )}
+          <div className="flex flex-wrap gap-2">
+            <Button
+              type="submit"
+              variant={isLatest ? "primary" : "secondary"}
+              size="small"
+              icon={Play}
+              busy={resume.isPending}
+            >
+              Continue
+            </Button>
+            {settings?.model && (MODEL_MATTERS.test(code) || resume.isError) && (
+              <ModelPicker
+                label="Model to continue with"
+                chosen={model}
+                onChoose={setModel}
+                fallback={{ label: "Unchanged", model: run.model ?? projectModel ?? settings.model }}
+              />
+            )}
+            {(SETTINGS_FAILURES.includes(code) || needsSettings(resume.error)) && <OpenSettings />}
+          </div>
+        </form>
+      </Notice>
+      <ActionFailure error={resume.error} />
+    </>
+  );
+}
