@@ -1,51 +1,74 @@
+import { Agent } from "undici";
 import { ProviderFailure } from "./failure.ts";
-import type { Endpoint } from "./providers.ts";
+import { failureOfConnection, failureOfResponse } from "./sorting.ts";
+import type { Account, CompletionRequest, Fetch } from "./types.ts";
+
+type Limits = Pick<CompletionRequest, "stallMs" | "deadlineMs" | "signal">;
+
+/** Node's own gives up after five silent minutes, and a local model can take longer to read its prompt. */
+const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
 
 /**
- * A `fetch` that gives up once the server has been silent for `stallMs`. It listens to bytes, not events,
- * so keep-alive comments hold a slow reply open. It follows no redirect: a key goes to its own URL only.
+ * Lends `work` a `fetch` that is bound by the limits, and hangs up afterwards. Silence is measured in bytes, not
+ * events, so keep-alive comments hold a slow reply open. Anything but a success is thrown as a `ProviderFailure`.
  */
-export function watchedFetch(endpoint: Endpoint, stallMs: number): typeof fetch {
-  return async (url: string | URL | Request, init?: RequestInit): Promise<Response> => {
-    const stall = new AbortController();
-    const silence = `Nothing arrived for ${stallMs / 1000} seconds`;
-    const timer = setTimeout(() => stall.abort(new ProviderFailure(endpoint, "model_unavailable", silence)), stallMs);
-    const stopWatching = (): void => clearTimeout(timer);
-    init?.signal?.addEventListener("abort", () => stall.abort(init.signal?.reason), { once: true });
+export async function withConnection<Result>(
+  account: Account,
+  { stallMs, deadlineMs, signal }: Limits,
+  work: (fetch: Fetch) => Promise<Result>,
+): Promise<Result> {
+  signal?.throwIfAborted();
+  if (/\p{C}/u.test(account.apiKey ?? "")) {
+    throw new ProviderFailure(account, "model_key_rejected", "It holds a line break or an invisible character");
+  }
+  const line = new AbortController();
+  const giveUp = (said: string): void => line.abort(new ProviderFailure(account, "model_timed_out", said));
+  const stall = setTimeout(giveUp, stallMs, `Nothing arrived for ${stallMs / 1000} seconds`);
+  const deadline = setTimeout(giveUp, deadlineMs, `The reply was not finished after ${deadlineMs / 1000} seconds`);
+  const cancel = (): void => line.abort(signal?.reason);
+  signal?.addEventListener("abort", cancel);
+  try {
+    const result = await work(watchedFetch(account, line.signal, () => stall.refresh()));
+    signal?.throwIfAborted();
+    return result;
+  } catch (error) {
+    throw line.signal.aborted ? line.signal.reason : error;
+  } finally {
+    signal?.removeEventListener("abort", cancel);
+    line.abort();
+    clearTimeout(stall);
+    clearTimeout(deadline);
+  }
+}
 
-    try {
-      init?.signal?.throwIfAborted();
-      const response = await fetch(url, { ...init, redirect: "manual", signal: stall.signal });
-      const misdirection = describeMisdirection(response);
-      if (misdirection) {
-        await response.body?.cancel();
-        throw new ProviderFailure(endpoint, "model_rejected", misdirection);
-      }
-      if (!response.body) {
-        stopWatching();
-        return response;
-      }
-      timer.refresh();
-      const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>({
-        transform(bytes: Uint8Array, controller: TransformStreamDefaultController<Uint8Array>): void {
-          timer.refresh();
-          controller.enqueue(bytes);
-        },
-      });
-      // A failure reaches whoever reads the other end.
-      response.body.pipeTo(writable).then(stopWatching, stopWatching);
-      return new Response(readable, response);
-    } catch (error) {
-      stopWatching();
-      throw error;
-    }
+/** It follows no redirect: a key goes to its own URL only. */
+function watchedFetch(account: Account, signal: AbortSignal, onBytes: () => void): Fetch {
+  const blame = (error: Error): never => {
+    throw failureOfConnection(account, error);
+  };
+  return async (url: string | URL | Request, init?: RequestInit): Promise<Response> => {
+    const response = await fetch(url, { ...init, redirect: "manual", signal, dispatcher } as RequestInit).catch(blame);
+    onBytes();
+    const misdirection = describeMisdirection(response);
+    if (misdirection) throw new ProviderFailure(account, "model_rejected", misdirection);
+    if (!response.ok) throw await failureOfResponse(account, response);
+    if (!response.body) return response;
+
+    const reader = response.body.getReader();
+    const body = new ReadableStream<Uint8Array>({
+      async pull(controller: ReadableStreamDefaultController<Uint8Array>): Promise<void> {
+        const { done, value } = await reader.read().catch(blame);
+        onBytes();
+        if (done) controller.close();
+        else controller.enqueue(value);
+      },
+    });
+    return new Response(body, response);
   };
 }
 
 function describeMisdirection({ ok, status, headers }: Response): string | undefined {
   if (status >= 300 && status < 400) return `It redirects to ${headers.get("location")}`;
-  if (ok && headers.get("content-type")?.startsWith("text/html")) {
-    return "It answered with a web page, and the API's own URL usually ends in /v1";
-  }
+  if (ok && headers.get("content-type")?.startsWith("text/html")) return "It answered with a web page, not as an API";
   return undefined;
 }

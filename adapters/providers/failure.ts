@@ -1,105 +1,89 @@
-import { AISDKError, APICallError } from "ai";
-import { z } from "zod";
 import { ForgeError } from "../../contracts/errors.ts";
-import { type Endpoint, PROVIDERS } from "./providers.ts";
+import { KEY_VARIABLES, PROVIDER_NAMES } from "../../contracts/providers.ts";
+import type { Account } from "./types.ts";
 
 const MAX_DETAIL_CHARS = 600;
 /** Anything shorter is a placeholder for a server that needs no key, and hiding it would garble the message. */
 const MIN_SECRET_CHARS = 4;
-const OUT_OF_CREDIT = /insufficient_quota|credit_balance_exhausted|(usage|spend)_limit_exceeded/;
-const NEVER_FITS = /context_length_exceeded/;
 
-const EXPLANATIONS = {
-  model_key_rejected: ["rejected the API key", "Check the key, then enter it again or correct OPENAI_API_KEY."],
-  model_out_of_credit: ["says the account is out of credit", "Add credit or raise the spending limit, then try again."],
-  model_rejected: ["refused the request", "Check the model's name and the base URL, or change the request."],
-  model_unavailable: ["is unavailable", "Check the connection and the base URL, or try again in a few minutes."],
+const PROBLEMS = {
+  model_key_rejected: "rejected the API key",
+  model_out_of_credit: "says the account is out of credit or quota",
+  model_not_found: "does not have that model",
+  model_context_full: "says the request is too long for the model",
+  model_timed_out: "took too long",
+  model_rejected: "refused the request",
+  model_unavailable: "is unavailable",
 } as const;
+
+export type FailureCode = keyof typeof PROBLEMS;
+
+/** An account, with the model if the request was for one. */
+export type Target = Account & { model?: string };
 
 /**
  * A provider's failure, in its own words. Only `model_unavailable` is worth trying again.
- * It keeps no `cause`: the library's errors hold the whole request, and may quote the key.
+ * It keeps no `cause`: the libraries' errors hold the whole request, and may quote the key.
  */
 export class ProviderFailure extends ForgeError {
   readonly detail: string;
   readonly retryAfterMs: number | undefined;
+  /** The model's window, where the provider states it in refusing a request as too long. */
+  readonly contextTokens: number | undefined;
 
-  constructor(endpoint: Endpoint, code: keyof typeof EXPLANATIONS, said: string, retryAfterMs?: number) {
-    const { apiKey = "" } = endpoint;
-    const scrubbed = apiKey.length < MIN_SECRET_CHARS ? said : said.replaceAll(apiKey, "[key]");
-    const detail = scrubbed.slice(0, MAX_DETAIL_CHARS).trim().replace(/\.?$/, ".");
-    const [problem, advice] = EXPLANATIONS[code];
-    super(code, `${PROVIDERS[endpoint.provider].label(endpoint)} ${problem}: ${detail} ${advice}`);
+  constructor(
+    target: Target,
+    code: FailureCode,
+    said: string,
+    facts: { retryAfterMs?: number; contextTokens?: number } = {},
+  ) {
+    const words = scrub(said, target.apiKey).slice(0, MAX_DETAIL_CHARS).toWellFormed().trim();
+    const detail = /[.?!]$/.test(words) ? words : `${words}.`;
+    super(code, `${label(target)} ${PROBLEMS[code]}: ${detail} ${advise(target, code)}`);
     this.detail = detail;
-    this.retryAfterMs = retryAfterMs;
+    this.retryAfterMs = facts.retryAfterMs;
+    this.contextTokens = facts.contextTokens;
   }
 }
 
-/** An error as providers write it, in a response's body or in a stream. */
-const WireError = z.object({
-  message: z.string(),
-  type: z.string().nullish(),
-  code: z.union([z.string(), z.number()]).nullish(),
-  statusCode: z.number().optional(),
-});
-type WireError = z.infer<typeof WireError>;
+/** A key of the form `user:password` can also come back encoded, or as the password alone. */
+function scrub(text: string, apiKey = ""): string {
+  if (apiKey.length < MIN_SECRET_CHARS) return text;
+  return [apiKey, Buffer.from(apiKey).toString("base64"), apiKey.slice(apiKey.indexOf(":") + 1)]
+    .filter((secret) => secret.length >= MIN_SECRET_CHARS)
+    .reduce((rest, secret) => rest.replaceAll(secret, "[key]"), text);
+}
 
-const Described = z.union([z.string().transform((message): WireError => ({ message })), WireError]);
-const ErrorBody = z.union([z.object({ error: Described }).transform(({ error }) => error), Described]);
+function label({ provider, baseUrl }: Account): string {
+  if (provider === "compatible") return `The model server at ${baseUrl}`;
+  return provider === "ollama" ? `Ollama at ${baseUrl}` : PROVIDER_NAMES[provider];
+}
 
-/** Sorts whatever the library threw or streamed. */
-export function toFailure(endpoint: Endpoint, error: unknown): ProviderFailure {
-  if (error instanceof ProviderFailure) return error;
-  if (APICallError.isInstance(error) && error.statusCode !== undefined && error.statusCode >= 300) {
-    const said = readBody(error.responseBody) ?? { message: error.message };
-    return fromResponse(endpoint, error.statusCode, said, new Headers(error.responseHeaders));
+function advise({ provider, model }: Target, code: FailureCode): string {
+  const hosted = provider !== "ollama" && provider !== "compatible";
+  switch (code) {
+    case "model_key_rejected":
+      return provider === "ollama"
+        ? "Enter its token, or user:password, in Settings."
+        : `Check the key, then enter it in Settings or correct ${KEY_VARIABLES[hosted ? provider : "openai"]}.`;
+    case "model_out_of_credit":
+      return "Add credit or raise the limit there, or choose another provider in Settings.";
+    case "model_not_found":
+      return provider === "ollama"
+        ? `Run "ollama pull ${model}", or choose another model in Settings.`
+        : "Choose another model in Settings.";
+    case "model_context_full":
+      return "Ask for a smaller change, or choose a model with a larger context window in Settings.";
+    case "model_timed_out":
+      return "Try again, or choose a faster model in Settings.";
+    case "model_rejected":
+      return provider === "compatible"
+        ? "Check the model's name and the base URL, which usually ends in /v1, or change the request."
+        : "Change the request, or choose another model in Settings.";
+    case "model_unavailable":
+      if (provider === "ollama") return 'Check that "ollama serve" is running there, or correct OLLAMA_HOST.';
+      return hosted
+        ? "Check the connection, or try again in a few minutes."
+        : "Check that it is running and that the base URL is right, or try again in a few minutes.";
   }
-  if (error instanceof Error) return new ProviderFailure(endpoint, "model_unavailable", describeBreak(error));
-
-  const said = ErrorBody.safeParse(error).data ?? { message: "The reply ended in an error" };
-  const status = said.statusCode ?? Number(said.code);
-  return fromResponse(endpoint, status >= 400 && status < 600 ? status : 500, said, new Headers());
-}
-
-export async function failureOfResponse(endpoint: Endpoint, response: Response): Promise<ProviderFailure> {
-  const said = readBody(await response.text()) ?? { message: response.statusText };
-  return fromResponse(endpoint, response.status, said, response.headers);
-}
-
-function fromResponse(endpoint: Endpoint, status: number, said: WireError, headers: Headers): ProviderFailure {
-  const kind = `${said.type} ${said.code}`;
-  const wait = retryAfterMs(headers);
-  const message = said.message || `HTTP ${status}`;
-  if (OUT_OF_CREDIT.test(kind) || (status === 402 && wait === undefined)) {
-    return new ProviderFailure(endpoint, "model_out_of_credit", message);
-  }
-  if (status === 401) return new ProviderFailure(endpoint, "model_key_rejected", message);
-  const passing = (status >= 500 || [402, 408, 409, 429].includes(status)) && !NEVER_FITS.test(kind);
-  return new ProviderFailure(endpoint, passing ? "model_unavailable" : "model_rejected", message, wait);
-}
-
-function readBody(body = ""): WireError | undefined {
-  try {
-    return ErrorBody.safeParse(JSON.parse(body)).data;
-  } catch {
-    return undefined;
-  }
-}
-
-function retryAfterMs(headers: Headers): number | undefined {
-  const header = headers.get("retry-after") ?? "";
-  const waits = [
-    Number.parseFloat(headers.get("retry-after-ms") ?? ""),
-    header ? Number(header) * 1000 : Number.NaN,
-    Date.parse(header) - Date.now(),
-  ];
-  const wait = waits.find(Number.isFinite);
-  return wait === undefined ? undefined : Math.max(0, wait);
-}
-
-/** The innermost cause is the one that names a network fault: "connect ECONNREFUSED", not "fetch failed". */
-function describeBreak(error: Error): string {
-  if (AISDKError.isInstance(error) && !APICallError.isInstance(error)) return error.message;
-  const cause: unknown = error instanceof AggregateError ? error.errors[0] : error.cause;
-  return cause instanceof Error ? describeBreak(cause) : `The connection failed (${error.message})`;
 }

@@ -1,4 +1,5 @@
 import type { AssistantContent, FinishReason, ModelMessage } from "ai";
+import type { z } from "zod";
 import type { ModelKind, Price, ProviderId } from "../../contracts/providers.ts";
 
 /** Where a provider is. A key travels only inside the account that it was given for. */
@@ -74,4 +75,18 @@ export interface Completion {
   finish: FinishReason;
   /** Null when the provider did not report it. */
   usage: TokenUsage | null;
+}
+
+export type Fetch = typeof globalThis.fetch;
+
+/** Reads JSON from a path under the account's base URL. With a `body`, the request is a POST. */
+export type ReadJson = <Shape>(path: string, shape: z.ZodType<Shape>, body?: object) => Promise<Shape>;
+
+export interface Provider {
+  complete(endpoint: Endpoint, request: CompletionRequest, fetch: Fetch): Promise<Completion>;
+  /** The headers that carry a key. */
+  authorize(apiKey: string): Record<string, string>;
+  list(read: ReadJson): Promise<ListedModel[]>;
+  /** The cheapest request that the provider would refuse for a wrong key. */
+  knock(read: ReadJson): Promise<unknown>;
 }
