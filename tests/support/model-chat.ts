@@ -1,24 +1,40 @@
 import {
+  demandFormat,
+  demandFunctions,
+  demandOutputCap,
+  demandParameters,
+  type FunctionTool,
+  type JsonFormat,
+  openAi,
+} from "./model-openai.ts";
+import { answerTokens } from "./model-prompt.ts";
+import {
   type Answer,
   argumentText,
-  countTokens,
-  isJsonObject,
+  data,
+  demand,
+  type Frame,
+  jsonObject,
   type Protocol,
   pieces,
+  position,
   TOOL_NAME,
-} from "./model-server.ts";
+  textOf,
+} from "./model-protocol.ts";
 
-interface ChatMessage {
+export interface ChatMessage {
   role: string;
-  content: string | null;
+  content: string | object[] | null;
   tool_calls?: { id: string; type: "function"; function: { name: string; arguments: string } }[];
   tool_call_id?: string;
 }
 
-export interface ChatBody {
+export interface ChatBody<Message = ChatMessage> {
   model: string;
-  messages: ChatMessage[];
-  tools?: { type: "function"; function: { name: string; description?: string; parameters: Record<string, unknown> } }[];
+  messages: Message[];
+  tools?: { type: "function"; function: FunctionTool }[];
+  response_format?: { type: string; json_schema?: JsonFormat };
+  max_completion_tokens?: number;
   stream?: boolean;
   stream_options?: { include_usage?: boolean };
   [parameter: string]: unknown;
@@ -29,75 +45,96 @@ const PARAMETERS = ["model", "messages", "stream", "stream_options", "max_comple
 const TOOL_PARAMETERS = ["tools", "tool_choice", "parallel_tool_calls"];
 const ROLES = ["system", "developer", "user", "assistant", "tool"];
 
-function objection(body: ChatBody): string | undefined {
-  const allowed = body.tools ? [...PARAMETERS, ...TOOL_PARAMETERS] : PARAMETERS;
-  const unsupported = Object.keys(body).find((name) => !allowed.includes(name));
-  if (unsupported) return `Unsupported parameter: '${unsupported}'.`;
-  if (body.tools?.length === 0) return "'tools' is an empty array.";
-  for (const { function: tool } of body.tools ?? []) {
-    if (!TOOL_NAME.test(tool.name)) return `Invalid tool name '${tool.name}'.`;
-    if (tool.parameters.type !== "object") return `The parameters of '${tool.name}' must be of type object.`;
-  }
-  return body.messages.length === 0 ? "'messages' is an empty array." : historyObjection(body.messages);
-}
+export function demandChat({ tools, messages, response_format: format }: ChatBody): void {
+  demand(tools?.length !== 0, "'tools' is an empty array.");
+  demandFunctions(tools?.map((tool) => tool.function) ?? []);
+  if (format?.type === "json_schema") demandFormat(format.json_schema ?? {});
+  demand(messages.length > 0, "'messages' is an empty array.");
 
-function historyObjection(messages: ChatMessage[]): string | undefined {
   const seen = new Set<string>();
   const unanswered = new Set<string>();
-  for (const { role, content, tool_calls: calls, tool_call_id: answers } of messages) {
-    if (!ROLES.includes(role)) return `Invalid role '${role}'.`;
-    if (role !== "assistant" && content == null) return `A ${role} message needs content.`;
-    if (/\p{Surrogate}/u.test(content ?? "")) return "A message holds half of a surrogate pair.";
+  for (const { role, content, tool_calls: calls, tool_call_id: answers = "" } of messages) {
+    demand(ROLES.includes(role), `Invalid role '${role}'.`);
+    demand(role === "assistant" || content != null, `A ${role} message needs content.`);
+    demand(!/\p{Surrogate}/u.test(textOf(content)), "A message holds half of a surrogate pair.");
     if (role === "tool") {
-      if (!unanswered.delete(answers ?? "")) return `The tool message for '${answers}' answers no preceding call.`;
+      demand(unanswered.delete(answers), `The tool message for '${answers}' answers no preceding call.`);
       continue;
     }
     if (unanswered.size > 0) break;
-    if (calls?.length === 0) return "'tool_calls' is an empty array.";
-    if (role === "assistant" && !content && !calls) return "An assistant message needs content or tool calls.";
+    demand(calls?.length !== 0, "'tool_calls' is an empty array.");
+    demand(role !== "assistant" || content || calls, "An assistant message needs content or tool calls.");
     for (const { id, function: call } of calls ?? []) {
-      if (!id || seen.has(id)) return `The tool call id '${id}' is missing or repeated.`;
-      if (!TOOL_NAME.test(call.name)) return `Invalid tool name '${call.name}'.`;
-      if (!isJsonObject(call.arguments)) return `The arguments of '${id}' are not a JSON object.`;
+      demand(id && !seen.has(id), `The tool call id '${id}' is missing or repeated.`);
+      demand(TOOL_NAME.test(call.name), `Invalid tool name '${call.name}'.`);
+      demand(jsonObject(call.arguments), `The arguments of '${id}' are not a JSON object.`);
       seen.add(id);
       unanswered.add(id);
     }
   }
-  return unanswered.size > 0 ? `No tool message answers: ${[...unanswered].join(", ")}.` : undefined;
+  demand(unanswered.size === 0, `No tool message answers: ${[...unanswered].join(", ")}.`);
 }
 
-function position({ messages }: ChatBody): { turn: number; lastText: string } {
-  const fresh = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
-  return {
-    turn: messages.filter(({ role }) => role === "assistant").length,
-    lastText: fresh.map(({ content }) => content).join("\n"),
-  };
+export const callId = (serial: number, index: number): string => `call_${serial}_${index}`;
+export const finishReason = ({ finish, calls = [] }: Answer): string =>
+  finish ?? (calls.length > 0 ? "tool_calls" : "stop");
+
+export function chunk(model: string, serial: number, delta?: object, finish: string | null = null, more = {}): string {
+  const choices = delta ? [{ index: 0, delta, finish_reason: finish }] : [];
+  return data({ id: `chatcmpl-${serial}`, object: "chat.completion.chunk", created: 0, model, choices, ...more });
 }
 
-function* events(body: ChatBody, answer: Answer, serial: number): Iterable<[unknown, number]> {
-  const { text = "", calls = [] } = answer;
-  const head = { id: `chatcmpl-${serial}`, object: "chat.completion.chunk", created: 0, model: body.model };
-  const chunk = (delta: object, finish: string | null = null): object => ({
-    ...head,
-    choices: [{ index: 0, delta, finish_reason: finish }],
-  });
-
-  yield [chunk({ role: "assistant", content: "" }), 0];
-  for (const content of pieces(text)) yield [chunk({ content }), content.length];
-  for (const [index, { id = `call_${serial}_${index}`, name, arguments: input }] of calls.entries()) {
-    const opening = { index, id: id ?? undefined, type: "function", function: { name, arguments: "" } };
-    yield [chunk({ tool_calls: [opening] }), 0];
+export function* chatFrames(model: string, { text = "", calls = [] }: Answer, serial: number): Iterable<Frame> {
+  const frame = (delta: object, chars = 0): Frame => [chunk(model, serial, delta), chars];
+  yield frame({ role: "assistant", content: "" });
+  for (const content of pieces(text)) yield frame({ content }, content.length);
+  for (const [index, { id = callId(serial, index), name, arguments: input }] of calls.entries()) {
+    yield frame({ tool_calls: [{ index, id: id ?? undefined, type: "function", function: { name, arguments: "" } }] });
     for (const piece of pieces(argumentText(input))) {
-      yield [chunk({ tool_calls: [{ index, function: { arguments: piece } }] }), piece.length];
+      yield frame({ tool_calls: [{ index, function: { arguments: piece } }] }, piece.length);
     }
   }
-  yield [chunk({}, answer.finish ?? (calls.length > 0 ? "tool_calls" : "stop")), 0];
-  if (body.stream_options?.include_usage) {
-    const [input, output] = [countTokens([body.messages, body.tools]), countTokens([text, calls])];
-    const usage = { prompt_tokens: input, completion_tokens: output, total_tokens: input + output };
-    yield [{ ...head, choices: [], usage }, 0];
-  }
-  yield ["[DONE]", 0];
 }
 
-export const chatCompletions: Protocol<ChatBody> = { path: "/chat/completions", objection, position, events };
+export const chatCompletions: Protocol<ChatBody> = {
+  ...openAi,
+  target: ({ route, body }) =>
+    route === "POST /chat/completions" ? { id: body.model, streams: body.stream === true } : undefined,
+
+  read({ messages, tools = [] }) {
+    const instructions = messages.filter(({ role }) => role === "system" || role === "developer");
+    return {
+      system: instructions.map(({ content }) => textOf(content)).join("\n"),
+      toolNames: tools.map((tool) => tool.function.name),
+      parts: [tools, ...messages],
+      ...position(messages, ({ content }) => textOf(content)),
+    };
+  },
+
+  check({ body, model, prompt: { tokens } }) {
+    demandParameters(body, body.tools ? [...PARAMETERS, ...TOOL_PARAMETERS] : PARAMETERS);
+    demandChat(body);
+    demandOutputCap("max_completion_tokens", body.max_completion_tokens, model);
+    const cap = body.max_completion_tokens ?? 0;
+    demand(
+      tokens + cap <= model.contextTokens,
+      `This model's maximum context length is ${model.contextTokens} tokens. However, you requested ${tokens + cap} tokens (${tokens} in the messages, ${cap} in the completion).`,
+      { param: "messages", code: "context_length_exceeded" },
+    );
+  },
+
+  stream: ({ body, prompt }, answer, serial) => ({
+    frames: chatFrames(body.model, answer, serial),
+    failure: (message) => data({ error: { message, type: "server_error", param: null, code: null } }),
+    ending() {
+      const usage = {
+        prompt_tokens: prompt.tokens,
+        prompt_tokens_details: { cached_tokens: prompt.cache().read },
+        completion_tokens: answerTokens(answer),
+        total_tokens: prompt.tokens + answerTokens(answer),
+      };
+      const report = body.stream_options?.include_usage ? chunk(body.model, serial, undefined, null, { usage }) : "";
+      return chunk(body.model, serial, {}, finishReason(answer)) + report + data("[DONE]");
+    },
+  }),
+};

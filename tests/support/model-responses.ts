@@ -1,125 +1,191 @@
 import {
+  demandFormat,
+  demandFunctions,
+  demandOutputCap,
+  demandParameters,
+  type FunctionTool,
+  type JsonFormat,
+  openAi,
+} from "./model-openai.ts";
+import { answerTokens, REASONING_TOKENS } from "./model-prompt.ts";
+import {
   type Answer,
   argumentText,
-  countTokens,
-  isJsonObject,
-  type ModelRequest,
+  type Call,
+  demand,
+  event,
+  type Frame,
+  jsonObject,
+  type Protocol,
   pieces,
-  type Reply,
-  type StandIn,
-  serveProtocol,
+  type Stream,
   TOOL_NAME,
-} from "./model-server.ts";
+  textOf,
+} from "./model-protocol.ts";
+import { type ModelRequest, type Reply, type StandIn, serveProtocol } from "./model-server.ts";
 
 interface Item {
   type?: string;
   id?: string;
   role?: string;
-  content?: string | { text: string }[];
+  content?: string | object[];
   phase?: string;
   call_id?: string;
   name?: string;
   arguments?: string;
-  output?: string;
+  output?: string | object[];
   encrypted_content?: string;
 }
 
 interface ResponsesBody {
   model: string;
+  instructions?: string;
   input: Item[];
-  tools?: { type: string; name: string; strict?: boolean }[];
+  tools?: FunctionTool[];
+  text?: { format?: JsonFormat & { type: string } };
+  max_output_tokens?: number;
   include?: string[];
   store?: boolean;
-  stream?: boolean;
 }
 
 const PARAMETERS = [
   ...["model", "input", "instructions", "stream", "store", "include", "reasoning", "text", "max_output_tokens"],
   ...["tools", "tool_choice", "parallel_tool_calls", "prompt_cache_key"],
 ];
+const CUT_SHORT: Record<string, string> = { length: "max_output_tokens", content_filter: "content_filter" };
 
-const seal = (id: string | undefined): string => `sealed:${id}`;
 const isSaid = (item: Item | undefined): boolean => item?.role === "assistant" || item?.type === "function_call";
 const isOutput = (item: Item | undefined): boolean => isSaid(item) || item?.type === "reasoning";
-const textOf = ({ content = "", output }: Item): string =>
-  output ?? (typeof content === "string" ? content : content.map(({ text }) => text).join(""));
+const itemText = ({ content, output }: Item): string => textOf(output ?? content);
 
-function objection(body: ResponsesBody): string | undefined {
-  const unsupported = Object.keys(body).find((name) => !PARAMETERS.includes(name));
-  if (unsupported) return `Unsupported parameter: '${unsupported}'.`;
-  const misnamed = body.tools?.find(({ name }) => !TOOL_NAME.test(name ?? ""));
-  if (misnamed) return `Invalid tool name '${misnamed.name}'.`;
-
+function demandHistory({ body: { input }, prompt }: Call<ResponsesBody>): void {
   const seen = new Set<string>();
   const unanswered = new Set<string>();
-  for (const [index, item] of body.input.entries()) {
-    const { type, id, call_id: callId = "" } = item;
-    if (type === "item_reference") return `Item '${id}' not found: nothing is stored.`;
+  let reasoned = false;
+  for (const [index, item] of input.entries()) {
+    const { type, id = "", call_id: callId = "" } = item;
+    reasoned = type === "reasoning" || (reasoned && isSaid(item));
+    demand(type !== "item_reference", `Item '${id}' not found: nothing is stored.`);
+    demand(!id || !isSaid(item) || reasoned, `Item '${id}' was provided without its required 'reasoning' item.`);
     if (type === "reasoning") {
-      if (item.encrypted_content !== seal(id)) return `The encrypted content of '${id}' could not be verified.`;
-      if (!isSaid(body.input[index + 1])) return `Reasoning item '${id}' lacks its required following item.`;
+      const unverified = `The encrypted content for item ${id} could not be verified.`;
+      demand(item.encrypted_content === prompt.sign(id), unverified, { code: "invalid_encrypted_content" });
+      demand(isSaid(input[index + 1]), `Reasoning item '${id}' lacks its required following item.`);
     } else if (type === "function_call") {
-      if (!callId || callId.length > 64 || seen.has(callId)) return `Invalid or repeated call_id '${callId}'.`;
-      if (!TOOL_NAME.test(item.name ?? "")) return `Invalid tool name '${item.name}'.`;
-      if (!isJsonObject(item.arguments ?? "")) return `The arguments of '${callId}' are not a JSON object.`;
+      demand(callId && callId.length <= 64 && !seen.has(callId), `Invalid or repeated call_id '${callId}'.`);
+      demand(TOOL_NAME.test(item.name ?? ""), `Invalid tool name '${item.name}'.`);
+      demand(jsonObject(item.arguments ?? ""), `The arguments of '${callId}' are not a JSON object.`);
       seen.add(callId);
       unanswered.add(callId);
     } else if (type === "function_call_output") {
-      if (!unanswered.delete(callId)) return `No tool call found for the output of '${callId}'.`;
+      demand(unanswered.delete(callId), `No tool call found for the output of '${callId}'.`);
     } else if (item.role === "assistant") {
-      if (!textOf(item)) return "An assistant message needs content.";
-      if (id && body.input[index - 1]?.type !== "reasoning") return `Message '${id}' lacks its reasoning item.`;
+      demand(itemText(item), "An assistant message needs content.");
     }
   }
-  return unanswered.size > 0 ? `No tool output found for: ${[...unanswered].join(", ")}.` : undefined;
+  demand(unanswered.size === 0, `No tool output found for: ${[...unanswered].join(", ")}.`);
 }
 
-function position({ input }: ResponsesBody): { turn: number; lastText: string } {
-  const fresh = input.slice(input.findLastIndex(isOutput) + 1);
-  return {
-    turn: input.filter((item, index) => isOutput(item) && !isOutput(input[index - 1])).length,
-    lastText: fresh.map(textOf).join("\n"),
-  };
-}
-
-function* events(body: ResponsesBody, answer: Answer, serial: number): Iterable<[unknown, number]> {
+function stream({ body, prompt }: Call<ResponsesBody>, answer: Answer, serial: number): Stream {
   const { text = "", calls = [] } = answer;
-  const cut = answer.finish === "length";
-  const response = { id: `resp_${serial}`, created_at: 0, model: body.model };
-  let index = 0;
-  function* output(added: Item, done: object, deltas = "", content = ""): Iterable<[unknown, number]> {
+  const reason = CUT_SHORT[answer.finish ?? ""];
+  const response = { id: `resp_${serial}`, object: "response", created_at: 0, model: body.model };
+  let [index, sequence] = [0, 0];
+  const next = (type: string, fields: object): string => event(type, { sequence_number: sequence++, ...fields });
+
+  function* output(added: Item, done: object, deltas = "", content = ""): Iterable<Frame> {
     const place = { output_index: index++, item_id: added.id };
-    yield [{ type: "response.output_item.added", ...place, item: added }, 0];
-    for (const delta of pieces(content)) yield [{ type: `response.${deltas}.delta`, ...place, delta }, delta.length];
-    yield [{ type: "response.output_item.done", ...place, item: { ...added, ...done } }, 0];
+    yield [next("response.output_item.added", { ...place, item: added }), 0];
+    for (const delta of pieces(content)) yield [next(`response.${deltas}.delta`, { ...place, delta }), delta.length];
+    yield [next("response.output_item.done", { ...place, item: { ...added, ...done } }), 0];
   }
 
-  yield [{ type: "response.created", response }, 0];
-  // As at OpenAI, only the finished reasoning item carries content that can be replayed.
-  const sealed = body.include?.includes("reasoning.encrypted_content") ? seal(`rs_${serial}`) : null;
-  yield* output({ type: "reasoning", id: `rs_${serial}`, encrypted_content: "partial" }, { encrypted_content: sealed });
-  if (text) {
-    const phase = calls.length > 0 ? "commentary" : "final_answer";
-    yield* output({ type: "message", id: `msg_${serial}`, role: "assistant", phase }, {}, "output_text", text);
+  function* frames(): Iterable<Frame> {
+    yield [next("response.created", { response }), 0];
+    // As at OpenAI, only the finished reasoning item carries content that can be replayed.
+    const id = `rs_${serial}`;
+    const sealed = body.include?.includes("reasoning.encrypted_content") ? prompt.sign(id) : null;
+    yield* output({ type: "reasoning", id, encrypted_content: "partial" }, { encrypted_content: sealed, summary: [] });
+    if (text) {
+      const phase = calls.length > 0 ? "commentary" : "final_answer";
+      const content = [{ type: "output_text", text, annotations: [] }];
+      yield* output(
+        { type: "message", id: `msg_${serial}`, role: "assistant", phase },
+        { content },
+        "output_text",
+        text,
+      );
+    }
+    for (const [n, { id = `call_${serial}_${n}`, name, arguments: input }] of calls.entries()) {
+      const added = { type: "function_call", id: `fc_${serial}_${n}`, call_id: id ?? "", name, arguments: "" };
+      const status = reason && n === calls.length - 1 ? "incomplete" : "completed";
+      yield* output(added, { arguments: argumentText(input), status }, "function_call_arguments", argumentText(input));
+    }
   }
-  for (const [n, { id = `call_${serial}_${n}`, name, arguments: input }] of calls.entries()) {
-    const added = { type: "function_call", id: `fc_${serial}_${n}`, call_id: id ?? "", name, arguments: "" };
-    const done = { arguments: argumentText(input), status: cut && n === calls.length - 1 ? "incomplete" : "completed" };
-    yield* output(added, done, "function_call_arguments", done.arguments);
-  }
-  const usage = {
-    input_tokens: countTokens([body.input, body.tools]),
-    input_tokens_details: { cached_tokens: countTokens(body.input.slice(0, body.input.findLastIndex(isOutput) + 1)) },
-    output_tokens: countTokens([text, calls]),
+
+  return {
+    frames: frames(),
+    failure(message) {
+      const error = { type: "server_error", code: "server_error", message, param: null };
+      return next("error", { error }) + next("response.failed", { response: { ...response, status: "failed", error } });
+    },
+    ending() {
+      const usage = {
+        input_tokens: prompt.tokens,
+        input_tokens_details: { cached_tokens: prompt.cache().read },
+        output_tokens: answerTokens(answer) + REASONING_TOKENS,
+        output_tokens_details: { reasoning_tokens: REASONING_TOKENS },
+      };
+      const status = reason ? "incomplete" : "completed";
+      const ended = { ...response, status, usage, incomplete_details: reason ? { reason } : null };
+      return next(`response.${status}`, { response: ended });
+    },
   };
-  const ending = { ...response, usage, incomplete_details: cut ? { reason: "max_output_tokens" } : null };
-  yield [{ type: cut ? "response.incomplete" : "response.completed", response: ending }, 0];
 }
+
+export const responses: Protocol<ResponsesBody> = {
+  ...openAi,
+  models: [
+    ...openAi.models,
+    { id: "gpt-4.1", retiresOn: "2027-01-14", outputTokens: 32_768 },
+    { id: "gpt-image-2.6-flare", kind: "image" },
+    { id: "gpt-4o-mini-tts", kind: "voice", retiresOn: "2027-01-06" },
+    { id: "text-embedding-3-small", kind: "embedding" },
+  ],
+  target: ({ route, body }) =>
+    route === "POST /responses" ? { id: body.model, streams: body.stream === true } : undefined,
+
+  read({ instructions, input, tools = [] }) {
+    const system = input.filter(({ role }) => role === "system" || role === "developer").map(itemText);
+    const fresh = input.slice(input.findLastIndex(isOutput) + 1);
+    return {
+      system: (instructions ? [instructions, ...system] : system).join("\n"),
+      toolNames: tools.map(({ name }) => name),
+      parts: [[instructions, tools], ...input],
+      turn: input.filter((item, index) => isOutput(item) && !isOutput(input[index - 1])).length,
+      lastText: fresh.map(itemText).join("\n"),
+    };
+  },
+
+  check(call) {
+    const { body, model, prompt } = call;
+    demandParameters(body, PARAMETERS);
+    demandFunctions(body.tools ?? []);
+    if (body.text?.format?.type === "json_schema") demandFormat(body.text.format);
+    demandOutputCap("max_output_tokens", body.max_output_tokens, model, 16);
+    demand(body.input.length > 0, "'input' is an empty array.");
+    demandHistory(call);
+    const tooLong = { param: "input", code: "context_length_exceeded" };
+    demand(prompt.tokens <= model.contextTokens, "Your input exceeds the context window of this model.", tooLong);
+  },
+
+  stream,
+};
 
 /** Like `startModel`, for OpenAI's Responses API and a model that reasons before every answer. */
 export function startResponsesModel(
   answer: (request: ModelRequest<ResponsesBody>) => Reply | Promise<Reply>,
   options: { apiKey?: string } = {},
 ): Promise<StandIn<ResponsesBody>> {
-  return serveProtocol({ path: "/responses", objection, position, events }, answer, options.apiKey);
+  return serveProtocol(responses, answer, options);
 }

@@ -2,36 +2,30 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
+import { Prompt } from "./model-prompt.ts";
+import {
+  type Answer,
+  demand,
+  type Protocol,
+  type Refusal,
+  Refused,
+  type ServedModel,
+  type StandInModel,
+  type Stream,
+  type Visit,
+} from "./model-protocol.ts";
 
-interface WireError {
-  message: string;
-  type?: string;
-  param?: string | null;
-  code?: string | number | null;
-}
-
-export interface Answer {
-  text?: string;
-  /** String arguments are sent as they are, so they can be malformed. An `id` of null is left out. */
-  calls?: { name: string; arguments: unknown; id?: string | null }[];
-  /** A Chat Completions finish reason, such as "length". */
-  finish?: string;
-  /** Drops the connection once this much text and arguments has been sent. */
-  hangUpAfterChars?: number;
-}
-
-interface Refusal {
-  status: number;
-  error: WireError;
-  headers?: Record<string, string>;
-}
-
-export type Reply = Answer | Refusal;
+export type Reply = Answer | Refusal | { outOfCredit: true };
 
 export interface ModelRequest<Body> {
   role: string;
   task: string | undefined;
   body: Body;
+  model: string;
+  system: string;
+  toolNames: string[];
+  /** The input, at four characters of JSON to a token. */
+  tokens: number;
   /** The number of assistant messages so far. */
   turn: number;
   /** The text of all messages after the last assistant one. */
@@ -41,50 +35,37 @@ export interface ModelRequest<Body> {
 }
 
 export interface Server {
-  /** Ends in /v1. */
+  /** The base URL, with the API's version. */
   url: string;
   close(): Promise<void>;
 }
 
 export interface StandIn<Body> extends Server {
-  /** The requests that passed validation, in order of arrival. */
+  /** The model calls that passed validation, in order of arrival. */
   requests: ModelRequest<Body>[];
+  /** Each refusal that was not scripted, and each fault that the provider would let pass in silence. */
+  refused: string[];
 }
 
-/** One of OpenAI's wire formats. */
-export interface Protocol<Body> {
-  path: string;
-  /** Why OpenAI would answer 400, if it would. */
-  objection(body: Body): string | undefined;
-  position(body: Body): { turn: number; lastText: string };
-  /** Each event's data, with the number of characters of the answer that it carries. */
-  events(body: Body, answer: Answer, serial: number): Iterable<[data: unknown, chars: number]>;
+export interface StandInOptions {
+  apiKey?: string;
+  models?: StandInModel[];
 }
 
-const MODELS = ["gpt-5.2", "gpt-5.6-sol", "gpt-6-luna", "gpt-6.2-sol"];
-export const TOOL_NAME = /^[a-zA-Z0-9_-]{1,64}$/;
-
-export const countTokens = (value: unknown): number => Math.ceil(JSON.stringify(value).length / 4);
-export const pieces = (text: string): string[] => text.match(/.{1,64}/gsu) ?? [];
-export const argumentText = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
-
-export function isJsonObject(text: string): boolean {
-  try {
-    return JSON.parse(text).constructor === Object;
-  } catch {
-    return false;
-  }
-}
+const UNSTATED = { contextTokens: 1_000_000, outputTokens: 128_000, kind: "coding" } as const;
 
 export function sendJson(response: ServerResponse, status: number, body: unknown, headers = {}): void {
   response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
 }
 
-export async function serve(handle: (request: IncomingMessage, response: ServerResponse) => unknown): Promise<Server> {
+export async function serve(
+  handle: (request: IncomingMessage, response: ServerResponse) => unknown,
+  base = "/v1",
+): Promise<Server> {
   const server = createServer(handle).listen(0, "127.0.0.1");
   await once(server, "listening");
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${base}`,
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));
       server.closeAllConnections();
@@ -93,54 +74,78 @@ export async function serve(handle: (request: IncomingMessage, response: ServerR
   };
 }
 
-export async function serveProtocol<Body extends { model: string; stream?: boolean }>(
+function play(response: ServerResponse, stream: Stream, { hangUpAfterChars = Infinity, errorAfter }: Answer): void {
+  let sent = 0;
+  for (const [wire, chars] of stream.frames) {
+    sent += chars;
+    if (sent > hangUpAfterChars) return void response.write("\n", () => response.destroy());
+    if (errorAfter && sent > errorAfter.chars) break;
+    response.write(wire);
+  }
+  response.end(errorAfter ? stream.failure(errorAfter.message) : stream.ending());
+}
+
+export async function serveProtocol<Body>(
   protocol: Protocol<Body>,
   answer: (request: ModelRequest<Body>) => Reply | Promise<Reply>,
-  apiKey: string | undefined,
+  options: StandInOptions,
 ): Promise<StandIn<Body>> {
+  const models = (options.models ?? protocol.models).map((model): ServedModel => ({ ...UNSTATED, ...model }));
   const requests: ModelRequest<Body>[] = [];
+  const refused: string[] = [];
+  const memory = new Set<string>();
 
-  async function handle(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
-    const refuse = (status: number, message: string, code: string | null = null): void =>
-      sendJson(response, status, { error: { message, type: "invalid_request_error", param: null, code } });
-
-    const given = incoming.headers.authorization?.replace(/^Bearer /, "") ?? "";
-    if (apiKey && given !== apiKey) return refuse(401, `Incorrect API key provided: ${given}.`, "invalid_api_key");
-    const route = `${incoming.method} ${incoming.url}`;
-    if (route === "GET /v1/models") {
-      return sendJson(response, 200, { object: "list", data: MODELS.map((id) => ({ id, object: "model" })) });
-    }
-    if (route !== `POST /v1${protocol.path}`) return refuse(404, `Invalid URL (${route})`);
-
-    const gone = new AbortController();
-    response.on("close", () => gone.abort());
-    const body = (await json(incoming)) as Body;
-    if (!MODELS.includes(body.model)) return refuse(404, `The model ${body.model} does not exist.`, "model_not_found");
-    const objection = body.stream ? protocol.objection(body) : "The stand-in answers only with a stream.";
-    if (objection) return refuse(400, objection);
-
-    const { "x-forge-role": role = "", "x-forge-task": task } = incoming.headers as Record<string, string | undefined>;
-    const request = { role, task, body, ...protocol.position(body), signal: gone.signal };
-    const serial = requests.push(request);
-    const reply = await answer(request);
-    if ("status" in reply) return sendJson(response, reply.status, { error: reply.error }, reply.headers);
-
-    response.writeHead(200, { "content-type": "text/event-stream" });
-    let sent = 0;
-    for (const [data, chars] of protocol.events(body, reply, serial)) {
-      sent += chars;
-      if (sent > (reply.hangUpAfterChars ?? Infinity)) return void response.write("\n", () => response.destroy());
-      response.write(`data: ${argumentText(data)}\n\n`);
-    }
-    response.end();
+  function refuse(response: ServerResponse, refusal: Refusal): void {
+    const { body, headers = refusal.headers } = protocol.errorReply(refusal);
+    sendJson(response, refusal.status, body, headers);
   }
 
-  const server = await serve((incoming, response) =>
-    handle(incoming, response).catch((error: unknown) => {
-      // A 400 is not retried, so a test whose script throws fails at once and with the reason.
-      if (response.headersSent) response.destroy();
-      else sendJson(response, 400, { error: { message: `The stand-in's script failed: ${String(error)}` } });
-    }),
+  async function handle(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    const gone = new AbortController();
+    response.on("close", () => gone.abort());
+    const { method, headers } = incoming;
+    const { pathname, searchParams: query } = new URL(`http://stand-in${incoming.url}`);
+    const invalidUrl = `Invalid URL (${method} ${pathname})`;
+    demand(pathname.startsWith(`${protocol.base}/`), invalidUrl, { status: 404 });
+    const route = `${method} ${pathname.slice(protocol.base.length)}`;
+    const body = (method === "POST" ? await json(incoming) : {}) as Body & Visit["body"];
+    const visit = { route, query, headers, body, models };
+    const key = protocol.authorize(visit, options.apiKey);
+    const found = protocol.lookUp(visit);
+    if (found) return sendJson(response, 200, found);
+
+    const target = protocol.target(visit);
+    demand(target, invalidUrl, { status: 404 });
+    const model = models.find(({ id }) => id === target.id);
+    if (!model) throw new Refused(protocol.unknownModel(target.id));
+    demand(model.kind === "coding", `The model ${model.id} does not support chat.`);
+    demand(target.streams, "The stand-in answers only with a stream.");
+    const { parts, ...reading } = protocol.read(body);
+    const prompt = new Prompt(parts, model.id, key, memory);
+    const call = { body, headers, model, prompt, note: (message: string) => refused.push(message) };
+    protocol.check(call);
+
+    const { "x-forge-role": role = "", "x-forge-task": task } = headers as Record<string, string | undefined>;
+    const request = { role, task, body, model: model.id, tokens: prompt.tokens, ...reading, signal: gone.signal };
+    const serial = requests.push(request);
+    const reply = await answer(request);
+    if ("outOfCredit" in reply) return refuse(response, protocol.outOfCredit);
+    if ("status" in reply) return refuse(response, reply);
+    response.writeHead(200, { "content-type": protocol.contentType ?? "text/event-stream" });
+    play(response, protocol.stream(call, reply, serial), reply);
+  }
+
+  const server = await serve(
+    (incoming, response) =>
+      handle(incoming, response).catch((error: unknown) => {
+        if (response.headersSent || response.destroyed) return response.destroy();
+        // A 400 is not retried, so a test whose script throws fails at once and with the reason.
+        const failed = { status: 400, error: { message: `The request or the script failed: ${String(error)}` } };
+        const refusal = error instanceof Refused ? error.refusal : failed;
+        refused.push(refusal.error.message);
+        refuse(response, refusal);
+      }),
+    protocol.base,
   );
-  return { ...server, requests };
+  return { ...server, requests, refused };
 }
