@@ -1,9 +1,12 @@
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import type { JSONValue } from "ai";
 import { z } from "zod";
+import { ProviderFailure } from "./failure.ts";
 import { lenient } from "./lenient.ts";
+import { failureOfStream } from "./sorting.ts";
 import { streamReply } from "./stream.ts";
 import type { Completion, CompletionRequest, Endpoint, Fetch } from "./types.ts";
+import { readError } from "./wire-error.ts";
 
 type Body = Record<string, unknown>;
 type Detail = Record<string, JSONValue>;
@@ -13,7 +16,11 @@ const Delta = z.object({
   reasoning_content: lenient(z.string()),
   reasoning_details: lenient(z.array(z.record(z.string(), z.json()))),
 });
-const Event = z.object({ choices: z.array(z.object({ delta: lenient(Delta) })), usage: z.unknown().optional() });
+const Event = z.object({
+  choices: lenient(z.array(z.object({ delta: lenient(Delta) }))),
+  usage: z.unknown().optional(),
+  error: z.unknown().optional(),
+});
 
 /** The field that streams in pieces, for the kinds of reasoning detail that have one. */
 const STREAMED_FIELD = new Map<unknown, string>([
@@ -32,7 +39,9 @@ export async function completeChat(
   let saysReasoning = false;
   let reported: unknown;
   const onEvent = (event: unknown): void => {
-    const { choices = [], usage } = Event.safeParse(event).data ?? {};
+    const { choices = [], usage, error } = Event.safeParse(event).data ?? {};
+    // The library would leave out the vendor's own words and the model's window.
+    if (error) throw failureOfStream(endpoint, event);
     const delta = choices[0]?.delta ?? {};
     for (const piece of delta.reasoning_details ?? []) addPiece(details, piece);
     if (delta.reasoning_details?.length) request.onOutput?.();
@@ -44,7 +53,7 @@ export async function completeChat(
     name: "google",
     baseURL: endpoint.baseUrl,
     apiKey: endpoint.apiKey,
-    fetch,
+    fetch: expectingStream(endpoint, fetch),
     includeUsage: true,
     transformRequestBody: (body: Body): Body => ({
       ...body,
@@ -59,6 +68,18 @@ export async function completeChat(
     completion.providerOptions = { openaiCompatible: { reasoning_details: details.filter(isAcceptedBack) } };
   } else if (saysReasoning) completion.providerOptions = { openaiCompatible: { saysReasoning } };
   return { completion, reported };
+}
+
+/** Some servers answer 200 with one JSON document, an error or a whole reply, in which the library finds no events. */
+function expectingStream(endpoint: Endpoint, fetch: Fetch): Fetch {
+  return async (url: string | URL | Request, init?: RequestInit): Promise<Response> => {
+    const response = await fetch(url, init);
+    if (!response.headers.get("content-type")?.startsWith("application/json")) return response;
+    const body = await response.text();
+    if (!body.trimStart().startsWith("{")) return new Response(body, response);
+    if (readError(body)) throw failureOfStream(endpoint, body);
+    throw new ProviderFailure(endpoint, "model_rejected", "It does not stream its replies");
+  };
 }
 
 /** Servers have three names for reasoning, and some refuse the two that are not their own. */

@@ -18,9 +18,7 @@ export async function withConnection<Result>(
   work: (fetch: Fetch) => Promise<Result>,
 ): Promise<Result> {
   signal?.throwIfAborted();
-  if (/\p{C}/u.test(account.apiKey ?? "")) {
-    throw new ProviderFailure(account, "model_key_rejected", "It holds a line break or an invisible character");
-  }
+  requireSendableKey(account);
   const line = new AbortController();
   const giveUp = (said: string): void => line.abort(new ProviderFailure(account, "model_timed_out", said));
   const stall = setTimeout(giveUp, stallMs, `Nothing arrived for ${stallMs / 1000} seconds`);
@@ -39,6 +37,14 @@ export async function withConnection<Result>(
     clearTimeout(stall);
     clearTimeout(deadline);
   }
+}
+
+function requireSendableKey(account: Account): void {
+  const { provider, apiKey = "" } = account;
+  // A login is sent encoded, so it may hold anything.
+  if (/^[ -~]*$/.test(apiKey) || (provider === "ollama" && apiKey.includes(":"))) return;
+  const said = "It holds a character that no key has, such as a line break or an ellipsis";
+  throw new ProviderFailure(account, "model_key_rejected", said);
 }
 
 /** It follows no redirect: a key goes to its own URL only. */

@@ -47,11 +47,14 @@ export async function completeWithGemini(
     if (SLIPS.test(finishReason)) throw new ProviderFailure(endpoint, "model_unavailable", said);
     if (finishReason === "MISSING_THOUGHT_SIGNATURE") throw new ProviderFailure(endpoint, "model_rejected", said);
   };
+  // The library needs only their names, since `amended` writes their declarations.
   const tools = request.tools.map((tool) => ({ ...tool, parameters: { type: "object" } }));
+  const connect = createGoogleGenerativeAI({ baseURL, apiKey, fetch: amended(fetch, request.tools) });
   const reply = await streamReply(
     endpoint,
     { ...request, tools, messages: request.messages.map(markEmptyParts) },
-    { model: createGoogleGenerativeAI({ baseURL, apiKey, fetch: amended(fetch, request.tools) })(model), onEvent },
+    // The library puts the name into the URL as it is.
+    { model: connect(encodeURIComponent(model.replace(/^models\//, ""))), onEvent },
   );
   // What remains of Gemini's other reasons are blocks, such as an unsupported language.
   const finish = reply.finish === "other" ? "content-filter" : reply.finish;

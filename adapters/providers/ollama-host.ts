@@ -15,7 +15,7 @@ export function parseOllamaHost(text: string | undefined): string {
   // The address is not quoted back, since it holds a password.
   if (address.includes("@")) throw invalid("holds a user name or password. Enter user:password as its key in Settings");
   const refuse = (cause: string): ForgeError => invalid(`${JSON.stringify(address)} ${cause}`);
-  if (/[\s?#\\]/.test(address)) throw refuse("has a space, a backslash, a query or a fragment in it");
+  if (/[\s"'?#\\]/.test(address)) throw refuse("has a space, a quote, a backslash, a query or a fragment in it");
 
   const written = address === "ollama.com" ? `https://${address}` : address;
   const [, scheme, authority = "", path = ""] = /^(?:([^/]*):\/\/)?([^/]*)(.*)$/.exec(written) ?? [];
@@ -35,7 +35,7 @@ export function parseOllamaHost(text: string | undefined): string {
   if (!URL.canParse(origin)) throw refuse("has a host that is neither a name nor an IP address");
   const url = new URL(origin + path);
   url.hostname = REACHED_AT.get(url.hostname) ?? url.hostname;
-  return url.origin + url.pathname.replace(/(\/+(api|v1))?\/*$/, "");
+  return url.origin + url.pathname.replace(/(\/+(api|v1))*\/*$/, "");
 }
 
 function invalid(cause: string): ForgeError {

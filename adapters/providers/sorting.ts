@@ -22,7 +22,7 @@ const WINDOW = anyOf(
 );
 const NO_SUCH_MODEL = /model_not_found|not a valid model|model not exist|no endpoints found for/i;
 /** These come with a status that invites another try, which would end the same way. */
-const HOPELESS = /request too large for|requires more system memory/i;
+const HOPELESS = /request too large for|requires more system memory|unexpected endpoint/i;
 const PASSING_STATUSES = [402, 408, 409, 429];
 
 /** An error inside a stream has no status of its own, but may name the type that goes with one. */
