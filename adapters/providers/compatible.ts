@@ -37,9 +37,14 @@ const Model = z
   );
 const List = z.array(Model).or(z.object({ data: z.array(Model) }).transform(({ data }) => data));
 
+/** OpenAI's reasoning models, behind a proxy. Other servers may not know the field's other name. */
+const REFUSES_MAX_TOKENS = /^(gpt-[5-9]|o\d)/;
+
 export const compatible: Provider = {
   async complete(endpoint: Endpoint, request: CompletionRequest, fetch: Fetch): Promise<Completion> {
-    return (await completeChat(endpoint, request, fetch)).completion;
+    const limit = { max_tokens: undefined, max_completion_tokens: request.maxOutputTokens };
+    const extras = REFUSES_MAX_TOKENS.test(endpoint.model) ? limit : {};
+    return (await completeChat(endpoint, request, fetch, extras)).completion;
   },
 
   authorize: openai.authorize,

@@ -258,6 +258,15 @@ describe("a compatible server", () => {
     expect(reply.usage).toBeNull();
   });
 
+  test.each([
+    ["gpt-5.2", "max_completion_tokens"],
+    ["gpt-oss-120b", "max_tokens"],
+  ])("is given %s's output limit as %s", async (model, field) => {
+    const { ask, seen } = await greeting("compatible", { model });
+    await ask({ maxOutputTokens: 4000 });
+    expect(Object.entries(seen[0]!.body).filter(([name]) => name.startsWith("max_"))).toEqual([[field, 4000]]);
+  });
+
   test("gets Gemini's signature back", async () => {
     const extra_content = { google: { thought_signature: "opaque" } };
     const { body } = await roundTrip("compatible", [chat(chatCall(ARGUMENTS, { extra_content }), "stop")]);
