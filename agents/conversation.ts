@@ -1,11 +1,26 @@
 import { z } from "zod";
 import { ForgeError } from "../contracts/errors.ts";
+import type { RunEventData } from "../contracts/events.ts";
 import type { Forge } from "../features/forge.ts";
-import type { CallProgress, InputMessage, ModelReply, ToolCall, ToolSpec } from "../features/gateway/types.ts";
-import type { Role, ToolName } from "../features/roles/roles.ts";
+import type {
+  CallKey,
+  InputMessage,
+  ModelCall,
+  ModelReply,
+  StoredReply,
+  ToolCall,
+  ToolSpec,
+} from "../features/gateway/types.ts";
+import { type Role, systemPrompt, type ToolName } from "../features/roles/roles.ts";
+import type { Brief } from "../features/runs/brief.ts";
 import { untilCancelled } from "../features/runs/cancel.ts";
-import { logEvent, type RunRef } from "../features/runs/events.ts";
+import { logEvent } from "../features/runs/events.ts";
+import { type Task, taskId, transcriptOf } from "../features/runs/tasks.ts";
+import type { Stack } from "../features/stacks/stack.ts";
+import { renderPrompt } from "../prompts/render.ts";
 import { TOOLS } from "../tools/tools.ts";
+import { LoopWatch } from "./loops.ts";
+import { toEvent } from "./progress.ts";
 import { splitSummary } from "./replies.ts";
 import { runStep, type Step } from "./steps.ts";
 
@@ -23,77 +38,92 @@ export interface ChatRequest {
   messages: { role: "system" | "user" | "assistant" | "tool"; content: string; tool_call_id?: string }[];
 }
 
+export interface Assignment {
+  task: Task;
+  role: Role;
+  stack: Stack;
+  brief: Brief;
+  /** The turns that an earlier attempt took, which are gone through again without a step or an event. */
+  answered: number;
+}
+
 /** One task's exchange with a model. It turns agent-kit's requests into gateway calls, and stored replies back. */
 export class Conversation {
   readonly #forge: Forge;
-  readonly #run: RunRef;
-  readonly #role: Role;
-  readonly #task: string;
+  readonly #assignment: Assignment;
+  readonly #loops = new LoopWatch();
   #turn = 0;
   #messagesSent = 0;
   /** The reply that agent-kit is acting on. */
-  lastReply: ModelReply | undefined;
+  last: StoredReply | undefined;
 
-  constructor(forge: Forge, run: RunRef, role: Role, task: string) {
+  constructor(forge: Forge, assignment: Assignment) {
     this.#forge = forge;
-    this.#run = run;
-    this.#role = role;
-    this.#task = task;
+    this.#assignment = assignment;
   }
 
   async answer(step: Step, request: ChatRequest): Promise<unknown> {
-    const key = { runId: this.#run.id, transcript: `${this.#run.attempt}/${this.#task}`, turn: this.#turn++ };
+    const { task, answered } = this.#assignment;
+    const key = { ...transcriptOf(task), turn: this.#turn++ };
     const occasion = `${key.transcript}/${key.turn}`;
     const input = request.messages.slice(this.#messagesSent).flatMap(toInput);
     this.#messagesSent = request.messages.length;
 
-    const { db, gateway } = this.#forge;
-    await runStep(step, `model-${key.turn}`, () =>
-      untilCancelled(this.#forge, this.#run, async (signal) => {
-        await logEvent(db, this.#run, `${occasion}/started`, { type: "model.started", role: this.#role.id });
-        await gateway.call({
-          ...key,
-          ownerId: this.#run.ownerId,
-          role: this.#role.id,
-          task: this.#task,
-          system: request.messages[0]?.content ?? "",
-          tools: this.#role.tools.map(specOf),
-          input,
-          signal,
-          // Progress that cannot be logged is no reason to hang up on a reply that is being paid for.
-          onProgress: (progress) => this.#report(occasion, progress).catch(() => {}),
-        });
-        const { said } = splitSummary((await gateway.reply(key)).text);
-        if (said) await logEvent(db, this.#run, `${occasion}/said`, { type: "message", text: said });
-      }),
-    );
+    const looping = this.last && this.#loops.observe(this.last.reply, input);
+    if (looping === "stop") {
+      throw new ForgeError(
+        "loop_detected",
+        "The agent kept repeating the same steps, so Forge stopped it. Its work is kept: continue the run, perhaps with another model.",
+      );
+    }
+    if (looping === "warn") input.push({ role: "user", text: renderPrompt("messages/repeating") });
+    if (key.turn >= answered) {
+      await runStep(step, `model-${key.turn}`, () =>
+        untilCancelled(this.#forge, task.run, (signal) => this.#ask({ ...key, input, signal }, occasion)),
+      );
+    }
 
-    const reply = await gateway.reply(key);
+    this.last = await this.#forge.gateway.reply(key);
+    const { reply } = this.last;
     if (reply.finish === "refused") {
       throw new ForgeError("model_rejected", `The model declined this request. ${reply.text.slice(0, 500)}`.trim());
     }
-    this.lastReply = reply;
     return this.#toCompletion(reply, occasion);
   }
 
-  #report(occasion: string, progress: CallProgress): Promise<void> {
-    const { db } = this.#forge;
-    if (progress.type === "writing") {
-      const { path } = progress;
-      return logEvent(db, this.#run, `${occasion}/writing/${JSON.stringify(path.slice(0, 300))}`, {
-        type: "model.writing",
-        path,
-      });
-    }
-    const { retry, reason, waitMs } = progress;
-    return logEvent(db, this.#run, `${occasion}/retry/${retry}`, { type: "model.retrying", reason, waitMs });
+  async #ask(call: CallKey & Pick<ModelCall, "input" | "signal">, occasion: string): Promise<void> {
+    const { db, gateway } = this.#forge;
+    const { task, role, stack, brief } = this.#assignment;
+    const log = (what: string, data: RunEventData): Promise<void> =>
+      logEvent(db, task.run, `${occasion}/${what}`, data);
+
+    await log("started", { type: "model.started", role: role.id });
+    await gateway.call({
+      ...call,
+      ownerId: task.run.ownerId,
+      role,
+      task: taskId(task),
+      system: systemPrompt(role, stack),
+      tools: role.tools.map(specOf),
+      forSmallModels: role.smallTools && {
+        system: systemPrompt(role, stack, ".small"),
+        tools: role.smallTools.map(specOf),
+      },
+      essentials: brief.essentials,
+      // Progress that cannot be logged is no reason to hang up on a reply that is being paid for.
+      onProgress: (progress) => log(...toEvent(progress)).catch(() => {}),
+    });
+    const { reply, model } = await gateway.reply(call);
+    await log("finished", { type: "model.finished", role: role.id, model });
+    const { said } = splitSummary(reply.text);
+    if (said) await log("said", { type: "message", text: said });
   }
 
   #toCompletion({ text, calls }: ModelReply, occasion: string): unknown {
     const toolCalls = calls.map((call, index) => ({
       id: call.id,
       function: {
-        name: this.#role.tools.find((name) => name === call.name) ?? UNKNOWN_TOOL,
+        name: this.#assignment.role.tools.find((name) => name === call.name) ?? UNKNOWN_TOOL,
         arguments: JSON.stringify({ key: `${occasion}/${index}`, call } satisfies KeyedCall),
       },
     }));

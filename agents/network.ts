@@ -1,25 +1,19 @@
 import { type AgentResult, createAgent, createNetwork, createState, createTool, type Tool } from "@inngest/agent-kit";
 import { ForgeError } from "../contracts/errors.ts";
 import type { Forge } from "../features/forge.ts";
-import type { Role } from "../features/roles/roles.ts";
-import type { Brief } from "../features/runs/brief.ts";
 import { untilCancelled } from "../features/runs/cancel.ts";
-import type { RunRef } from "../features/runs/events.ts";
+import { taskId } from "../features/runs/tasks.ts";
 import { renderPrompt } from "../prompts/render.ts";
 import { callTool, findToolResult } from "../tools/call.ts";
 import { TOOLS } from "../tools/tools.ts";
-import { Conversation, type KeyedCall, UNKNOWN_TOOL } from "./conversation.ts";
+import { type Assignment, Conversation, type KeyedCall, UNKNOWN_TOOL } from "./conversation.ts";
 import { gatewayModel } from "./middleware.ts";
 import { showsCode, splitSummary } from "./replies.ts";
 import { runStep, type Step } from "./steps.ts";
 
-export interface Assignment {
-  run: RunRef;
-  task: string;
-  role: Role;
-  system: string;
-  brief: Brief;
-}
+/** What the results of one reply's calls may take together, for each token of the window: about a third of it. */
+const RESULT_CHARS_PER_TOKEN = 0.9;
+const MIN_RESULT_CHARS = 1000;
 
 /** Changed only outside steps, from what steps stored, so that a replay arrives at the same state. */
 type AgentState = {
@@ -31,8 +25,9 @@ type AgentState = {
 
 /** Has a role work on the draft until it asks to finish, and resolves to its summary. Throws `max_iterations` if it never does. */
 export async function runNetwork(forge: Forge, step: Step, assignment: Assignment): Promise<string> {
-  const { run, task, role, system, brief } = assignment;
-  const conversation = new Conversation(forge, run, role, task);
+  const { task, role, brief } = assignment;
+  const { run } = task;
+  const conversation = new Conversation(forge, assignment);
   const state = createState<AgentState>(
     { summary: null, files: brief.files },
     { messages: [{ type: "text", role: "user", content: brief.text }] },
@@ -40,14 +35,16 @@ export async function runNetwork(forge: Forge, step: Step, assignment: Assignmen
   // agent-kit would swallow a tool's error and show the model its stack trace, so the router throws it instead.
   const fatal: unknown[] = [];
   let toldToWriteCode = false;
+  let resultRoom = 0;
 
   const handler = async (input: unknown): Promise<string> => {
     if (fatal.length > 0) return "";
     const { key, call } = input as KeyedCall;
+    const maxChars = Math.max(MIN_RESULT_CHARS, Math.floor(resultRoom));
     try {
       await runStep(step, `tool-${key}`, () =>
         untilCancelled(forge, run, (signal) =>
-          callTool(forge, { run, role, key, call, known: state.data.files, signal }),
+          callTool(forge, { run, role, key, call, known: state.data.files, maxChars, signal }),
         ),
       );
       const result = await findToolResult(forge.db, run.id, key);
@@ -58,6 +55,7 @@ export async function runNetwork(forge: Forge, step: Step, assignment: Assignmen
       }
       // A summary written ahead of a failure describes work that was not done.
       if (!result.ok) state.data.summary = null;
+      resultRoom -= result.text.length;
       return result.text;
     } catch (error) {
       fatal.push(error);
@@ -66,7 +64,8 @@ export async function runNetwork(forge: Forge, step: Step, assignment: Assignmen
   };
 
   const onResponse = ({ result }: { result: AgentResult }): AgentResult => {
-    const { text = "", calls = [], finish } = conversation.lastReply ?? {};
+    const { text = "", calls = [], finish } = conversation.last?.reply ?? {};
+    resultRoom = (conversation.last?.windowTokens ?? 0) * RESULT_CHARS_PER_TOKEN;
     const { said, summary } = splitSummary(text);
     state.data.summary = summary;
     if (calls.length > 0) return result;
@@ -88,13 +87,14 @@ export async function runNetwork(forge: Forge, step: Step, assignment: Assignmen
   ];
   const agent = createAgent<AgentState>({
     name: role.id,
-    system,
+    // The conversation gives the gateway a prompt for each size of model.
+    system: role.name,
     tools,
     model: gatewayModel(conversation),
     lifecycle: { onResponse },
   });
   const network = createNetwork<AgentState>({
-    name: task,
+    name: taskId(task),
     agents: [agent],
     maxIter: role.maxTurns,
     router: () => {

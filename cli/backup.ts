@@ -20,9 +20,9 @@ export async function backup(name: string | undefined, { json }: { json?: boolea
 
   if (json) console.log(JSON.stringify(await summary(made), null, 2));
   else console.log(`Backed up ${contents(made)} to ${file}`);
-  if (made.rows.provider_keys && (FORGE_MASTER_KEY || !made.masterKey)) {
+  if (made.rows.provider_accounts && (FORGE_MASTER_KEY || !made.masterKey)) {
     say("FORGE_MASTER_KEY is not in the backup. Keep it too: stored model keys need it.");
-  } else if (made.rows.provider_keys) say("The file can unlock your stored model keys. Keep it private.");
+  } else if (made.rows.provider_accounts) say("The file can unlock your stored model keys. Keep it private.");
   return EXIT.success;
 }
 

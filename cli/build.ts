@@ -1,43 +1,55 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { unzipSync } from "fflate";
+import type { z } from "zod";
 import { ForgeError } from "../contracts/errors.ts";
-import { formatFinding } from "../contracts/findings.ts";
-import type { FileInfo, Project } from "../contracts/projects.ts";
-import { isActive, Prompt, type Run } from "../contracts/runs.ts";
+import { describeCost } from "../contracts/money.ts";
+import type { FileInfo } from "../contracts/projects.ts";
+import { isActive, Message, type Run, RunChoices } from "../contracts/runs.ts";
 import { hashOf } from "../features/revisions/tree.ts";
 import { readTemplate } from "../features/stacks/stack.ts";
 import { DEFAULT_STACK } from "../features/stacks/stacks.ts";
 import { loadConfig } from "../server/config.ts";
 import { Connection } from "./connection.ts";
 import { assertNothingLost, writeFolder } from "./out-folder.ts";
-import { EXIT, paint, plain, say } from "./output.ts";
+import { EXIT, paint, say } from "./output.ts";
 import { describeEvent } from "./progress.ts";
+import { describeResult } from "./result.ts";
 
 const POLL_MS = 100;
 
 export interface BuildOptions {
   project?: string;
+  model?: string;
+  maxCost?: string;
   out?: string;
   json?: boolean;
 }
 
 export async function build(text: string, options: BuildOptions): Promise<number> {
-  const prompt = Prompt.safeParse(text);
-  if (!prompt.success)
-    throw new ForgeError("invalid_request", prompt.error.issues.map((issue) => issue.message).join(" "));
-
+  const message = valid(Message, { prompt: text, ...choicesIn(options) });
   return carryOut(options, async (connection) => ({
     projectId: options.project,
-    start: () => submit(connection, prompt.data, options.project),
+    start: () => submit(connection, message, options.project),
   }));
 }
 
 export function resume(runId: string, options: BuildOptions): Promise<number> {
+  const json = valid(RunChoices, choicesIn(options));
   return carryOut(options, async ({ api }) => {
     const [route, param] = [api.runs[":id"], { id: encodeURIComponent(runId) }];
     const { projectId } = await (await route.$get({ param })).json();
-    return { projectId, start: async () => (await route.resume.$post({ param })).json() };
+    return { projectId, start: async () => (await route.resume.$post({ param, json })).json() };
   });
+}
+
+function choicesIn({ model, maxCost }: BuildOptions): RunChoices {
+  return { model, maxCostUsd: maxCost === undefined ? undefined : Number(maxCost.replace(/^\$/, "")) };
+}
+
+function valid<Value>(schema: z.ZodType<Value>, given: unknown): Value {
+  const parsed = schema.safeParse(given);
+  if (parsed.success) return parsed.data;
+  throw new ForgeError("invalid_request", parsed.error.issues.map((issue) => issue.message).join(" "));
 }
 
 interface Request {
@@ -86,10 +98,10 @@ async function listFiles(
     .files;
 }
 
-async function submit({ api }: Connection, prompt: string, projectId: string | undefined): Promise<Run> {
+async function submit({ api }: Connection, json: Message, projectId: string | undefined): Promise<Run> {
   const response = projectId
-    ? await api.projects[":id"].messages.$post({ param: { id: projectId }, json: { prompt } })
-    : await api.projects.$post({ json: { prompt } });
+    ? await api.projects[":id"].messages.$post({ param: { id: projectId }, json })
+    : await api.projects.$post({ json });
   const { run } = await response.json();
   say(paint("dim", `Project ${run.projectId}, run ${run.id}`));
   return run;
@@ -115,30 +127,11 @@ async function follow({ api }: Connection, { id }: Run): Promise<Run> {
       if (place) say(`Queued, number ${place} in line`);
     }
     for (const line of events.flatMap(describeEvent)) say(line);
+    if (events.some(({ type }) => type === "model.finished") && isActive(run.status)) {
+      const { usage } = await (await route.$get({ param: { id } })).json();
+      say(paint("dim", `  ${describeCost(usage)} so far`));
+    }
     after = events.at(-1)?.seq ?? after;
     if (!isActive(run.status)) return run;
   }
-}
-
-function describeResult(project: Project, run: Run, temporary: boolean): string {
-  const { inputTokens, outputTokens, costUsd } = run.usage;
-  const cost = costUsd === null ? "price unknown" : `$${costUsd.toFixed(costUsd < 0.1 ? 4 : 2)}`;
-  const outcome = run.error
-    ? `${run.status === "cancelled" ? "Stopped" : "Failed"}: ${run.error.message}`
-    : "All four checks passed.";
-  const resumable = run.error && `Continue it with: forge resume ${run.id}`;
-  const sections = [
-    `\n${project.name}`,
-    run.summary,
-    run.findings.map(formatFinding).join("\n"),
-    [outcome, run.draftHeld && "The project keeps its last working version meanwhile.", resumable]
-      .filter(Boolean)
-      .join("\n"),
-    [
-      `${run.changedFiles.length} changed, ${(inputTokens + outputTokens).toLocaleString("en")} tokens, ${cost}`,
-      temporary ? "See it with: forge serve --open" : `Preview: ${project.previewUrl}`,
-      `Change it with: forge build "…" --project ${project.id}`,
-    ].join("\n"),
-  ];
-  return plain(sections.filter(Boolean).join("\n\n"));
 }

@@ -70,10 +70,10 @@ async function testBrowser(config: Config): Promise<string> {
 async function testData(config: Config): Promise<string> {
   const connection = new Connection(config);
   try {
-    const { source, model } = await (await connection.api.model.$get()).json();
-    const about = source
+    const { model } = await (await connection.api.models.settings.$get()).json();
+    const about = model
       ? `The model is ${model}.`
-      : "No model is set up yet: add a key on the home page, or set OPENAI_API_KEY.";
+      : "No model is set up yet: add a key in Settings, or set one such as OPENAI_API_KEY.";
     return `The database opens (${config.DATABASE_URL ? "Postgres" : config.home}). ${about}`;
   } finally {
     await connection.close();

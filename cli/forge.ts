@@ -30,6 +30,8 @@ program
   .description("build an app from a prompt, or change one")
   .argument("<prompt>", "what to build")
   .option("--project <id>", "change this project instead of starting a new one")
+  .option("--model <name>", "the model for this run, like anthropic:claude-sonnet-5-5")
+  .option("--max-cost <usd>", "how many US dollars it may spend before it waits")
   .option("--out <dir>", "write the project's files to this folder")
   .option("--json", "print { project, run } as JSON")
   .action(async (prompt: string, options: BuildOptions) => {
@@ -38,8 +40,10 @@ program
 
 program
   .command("resume")
-  .description("continue a run that failed or was stopped")
+  .description("continue a run that is waiting, failed or was stopped")
   .argument("<run>", "the run's id")
+  .option("--model <name>", "the model for this run, like anthropic:claude-sonnet-5-5")
+  .option("--max-cost <usd>", "how many US dollars it may spend before it waits")
   .option("--out <dir>", "write the project's files to this folder")
   .option("--json", "print { project, run } as JSON")
   .action(async (runId: string, options: BuildOptions) => {

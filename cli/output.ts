@@ -10,6 +10,8 @@ const INPUT_ERRORS: string[] = [
   "not_found",
   "too_large",
   "model_not_configured",
+  "model_not_found",
+  "model_retired",
 ] satisfies ErrorCode[];
 
 /** Text from a model or a command, made unable to drive the terminal. */

@@ -18,6 +18,12 @@ export function describeEvent(event: RunEvent): string[] {
       return [paint("dim", `  writing ${oneLine(event.path)}`)];
     case "model.retrying":
       return [paint("yellow", `  retrying in ${Math.ceil(event.waitMs / 1000)} s: ${oneLine(event.reason)}`)];
+    case "model.waiting":
+      return [paint("dim", `  waiting for ${oneLine(event.model)}`)];
+    case "model.compacted":
+      return [
+        paint("dim", event.reason === "model" ? "  handing over to another model" : "  shortening the conversation"),
+      ];
     case "message":
       return [`  ${oneLine(event.text)}`];
     case "tool.started":

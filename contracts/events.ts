@@ -12,6 +12,12 @@ export const RunEventData = z.discriminatedUnion("type", [
   z.object({ type: z.literal("project.named"), name: z.string() }),
   /** A model call began. */
   z.object({ type: z.literal("model.started"), role: z.string() }),
+  /** Nothing has arrived for a while, as when a local model is loading. */
+  z.object({ type: z.literal("model.waiting"), model: z.string() }),
+  /** The conversation starts afresh from a digest, because it is too long or its model has changed. */
+  z.object({ type: z.literal("model.compacted"), reason: z.enum(["length", "model"]) }),
+  /** A call is in the ledger, so the run's `usage` has grown. */
+  z.object({ type: z.literal("model.finished"), role: z.string(), model: z.string() }),
   /** The reply is still streaming, and has begun this file. */
   z.object({ type: z.literal("model.writing"), path: z.string() }),
   z.object({ type: z.literal("model.retrying"), reason: z.string(), waitMs: z.number() }),

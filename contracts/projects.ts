@@ -5,6 +5,8 @@ export const Project = z.object({
   name: z.string(),
   stack: z.string(),
   previewUrl: z.string().nullable(),
+  /** The model for messages that name none, as `provider:id`. Null follows the settings. */
+  model: z.string().nullable(),
   /** The revision that the files and the preview show: the running run's draft, else the current version. */
   revision: z.string(),
   /** False while the project is still the bare starter. */

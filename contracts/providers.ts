@@ -25,9 +25,9 @@ export type ModelKind = z.infer<typeof ModelKind>;
 
 /** In US dollars for a million tokens. */
 export const Price = z.object({
-  input: z.number(),
-  output: z.number(),
-  cachedInput: z.number().optional(),
-  cacheWrite: z.number().optional(),
+  input: z.number().nonnegative(),
+  output: z.number().nonnegative(),
+  cachedInput: z.number().nonnegative().optional(),
+  cacheWrite: z.number().nonnegative().optional(),
 });
 export type Price = z.infer<typeof Price>;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Failure } from "./errors.ts";
 import { CheckResult, Finding } from "./findings.ts";
+import { MaxCost, ModelName } from "./models.ts";
 
 export const MAX_PROMPT_CHARS = 100_000;
 
@@ -17,13 +18,32 @@ export function isActive(status: RunStatus): boolean {
   return status === "queued" || status === "running";
 }
 
-export const Usage = z.object({
+const Spending = z.object({
+  calls: z.number(),
+  /** Includes the cached tokens. */
   inputTokens: z.number(),
+  cachedTokens: z.number(),
   outputTokens: z.number(),
   /** Null when the price of any call is unknown. */
   costUsd: z.number().nullable(),
 });
+
+export const Usage = Spending.extend({
+  /** A line for each role and model, in the order of their first calls. */
+  items: z.array(Spending.extend({ role: z.string(), model: z.string() })),
+});
 export type Usage = z.infer<typeof Usage>;
+
+/** What a message, or the continuing of a run, may choose. */
+export const RunChoices = z.object({
+  model: ModelName.optional(),
+  /** What the run may spend from now on, before it waits. */
+  maxCostUsd: MaxCost.optional(),
+});
+export type RunChoices = z.infer<typeof RunChoices>;
+
+export const Message = RunChoices.extend({ prompt: Prompt });
+export type Message = z.infer<typeof Message>;
 
 export const Run = z.object({
   id: z.string(),
@@ -43,7 +63,11 @@ export const Run = z.object({
   draftHeld: z.boolean(),
   /** The project's version when the run ended. */
   revision: z.string().nullable(),
+  /** The model that its message named, as `provider:id`. */
+  model: z.string().nullable(),
   usage: Usage,
+  /** It waits once it has spent `usd`, or `tokens` whose price is unknown. Continuing then allows `allowanceUsd` more. */
+  cap: z.object({ usd: z.number(), tokens: z.number(), allowanceUsd: z.number() }),
   createdAt: z.iso.datetime(),
   /** When the latest attempt left the queue. */
   startedAt: z.iso.datetime().nullable(),

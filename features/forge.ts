@@ -3,6 +3,7 @@ import type { Browser } from "../adapters/browser/browser.ts";
 import type { Outbox } from "../adapters/engine/engine.ts";
 import type { Db } from "../db/database.ts";
 import type { Gateway } from "./gateway/gateway.ts";
+import type { Models } from "./models/models.ts";
 import type { Signals } from "./signals.ts";
 import type { Room } from "./storage/room.ts";
 import type { Turns } from "./turns.ts";
@@ -12,6 +13,7 @@ import type { Workspaces } from "./workspaces/workspaces.ts";
 export interface Forge {
   db: Db;
   outbox: Outbox;
+  models: Models;
   gateway: Gateway;
   workspaces: Workspaces;
   browser: Browser;

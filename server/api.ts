@@ -3,14 +3,14 @@ import type { ApiEnv } from "./http.ts";
 import { backupRoutes } from "./routes/backup.ts";
 import { exampleRoutes } from "./routes/examples.ts";
 import { fileRoutes } from "./routes/files.ts";
-import { modelRoutes } from "./routes/model.ts";
+import { modelRoutes } from "./routes/models.ts";
 import { projectRoutes } from "./routes/projects.ts";
 import { runRoutes } from "./routes/runs.ts";
 
 /** Every route that needs the owner. */
 export const api = new Hono<ApiEnv>()
   .route("/api/backup", backupRoutes)
-  .route("/api/model", modelRoutes)
+  .route("/api/models", modelRoutes)
   .route("/api/examples", exampleRoutes)
   .route("/api/projects", projectRoutes)
   .route("/api/projects", fileRoutes)

@@ -5,19 +5,18 @@ import { parse } from "dotenv";
 import { z } from "zod";
 import { PACKAGE_ROOT } from "../contracts/assets.ts";
 import { ForgeError } from "../contracts/errors.ts";
+import { ContextTokens } from "../contracts/models.ts";
+import { KEY_VARIABLES } from "../contracts/providers.ts";
 
 /** All that a `.env` outside Forge's own checkout may supply: the rest of it belongs to someone's app. */
-const MODEL_KEYS = ["OPENAI_API_KEY", "ANTHROPIC_API_KEY", "GEMINI_API_KEY", "OPENROUTER_API_KEY"];
+const MODEL_KEYS: string[] = Object.values(KEY_VARIABLES);
 
 const PORT_RULE = "must be a number from 0 to 65535";
 
-function count(fallback: number): z.ZodType<number, string | undefined> {
-  return z
-    .string()
-    .regex(/^[1-9]\d{0,5}$/, "must be a whole number, 1 or more")
-    .transform(Number)
-    .default(fallback);
-}
+const Count = z
+  .string()
+  .regex(/^[1-9]\d{0,5}$/, "must be a whole number, 1 or more")
+  .transform(Number);
 
 const HttpUrl = z.url({ protocol: /^https?$/, error: "must be a URL that starts with http:// or https://" });
 
@@ -40,14 +39,24 @@ const Settings = z.object({
     .optional(),
   OPENAI_API_KEY: z.string().optional(),
   OPENAI_BASE_URL: HttpUrl.optional(),
+  ANTHROPIC_API_KEY: z.string().optional(),
+  GEMINI_API_KEY: z.string().optional(),
+  OPENROUTER_API_KEY: z.string().optional(),
+  OLLAMA_HOST: z.string().optional(),
+  FORGE_CONTEXT_TOKENS: z
+    .string()
+    .transform(Number)
+    .refine((tokens) => ContextTokens.safeParse(tokens).success, "must be a whole number of tokens, 4096 or more")
+    .optional(),
+  FORGE_MODEL_TIMEOUT_SECONDS: Count.optional(),
   FORGE_MASTER_KEY: z
     .string()
     .regex(/^[0-9a-f]{64}$/i, "must be 64 hexadecimal digits, as `openssl rand -hex 32` prints")
     .optional(),
-  FORGE_MAX_RUNS: count(8),
-  FORGE_MAX_SANDBOXES: count(8),
-  FORGE_IDLE_SECONDS: count(600),
-  FORGE_SANDBOX_DISK_MB: count(4096),
+  FORGE_MAX_RUNS: Count.default(8),
+  FORGE_MAX_SANDBOXES: Count.default(8),
+  FORGE_IDLE_SECONDS: Count.default(600),
+  FORGE_SANDBOX_DISK_MB: Count.default(4096),
   E2B_API_KEY: z.string().optional(),
   E2B_DOMAIN: z.string().optional(),
   E2B_API_URL: HttpUrl.optional(),

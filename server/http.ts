@@ -51,6 +51,15 @@ export const smallBody: MiddlewareHandler = limitedTo(
   () => new ForgeError("too_large", "The request is too large: it can be at most 1 MB. Shorten the prompt."),
 );
 
+/** For a route whose fields can all be left out. Whatever the headers say, no body is `{}` and any body is JSON. */
+export const optionalBody: MiddlewareHandler = async (c, next): Promise<void> => {
+  const headers = new Headers(c.req.raw.headers);
+  headers.set("content-type", "application/json");
+  const body = (await c.req.raw.text()).trim() || "{}";
+  c.req.raw = new Request(c.req.url, { method: c.req.method, headers, body });
+  await next();
+};
+
 const IdempotencyKey = z
   .string()
   .regex(/^[\x20-\x7e]{1,255}$/, "An Idempotency-Key is 1 to 255 printable ASCII characters.");

@@ -1,4 +1,5 @@
 import { availableParallelism } from "node:os";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import type { Middleware } from "inngest";
@@ -6,6 +7,8 @@ import { destination, pino } from "pino";
 import { openDatabase } from "../db/open.ts";
 import type { Forge } from "../features/forge.ts";
 import { Gateway } from "../features/gateway/gateway.ts";
+import type { Patience } from "../features/gateway/retry.ts";
+import { openModels, type ProviderUrls } from "../features/models/models.ts";
 import { ensureOwner } from "../features/projects/owner.ts";
 import { carryOverAbandonedRuns, carryOverRuns } from "../features/runs/carry-over.ts";
 import { Signals } from "../features/signals.ts";
@@ -39,6 +42,9 @@ export interface StartOptions {
   checkpointing?: boolean;
   /** Runs around every function and step. */
   middleware?: Middleware.Class[];
+  /** Where the providers are, when not at their own addresses. */
+  providerUrls?: Partial<ProviderUrls>;
+  patience?: Partial<Patience>;
 }
 
 /** The composition root: makes every part, and takes them down again in reverse. */
@@ -57,7 +63,7 @@ export async function startForge(config: Config, options: StartOptions = {}): Pr
 
 async function assemble(
   config: Config,
-  { checkpointing, middleware }: StartOptions,
+  { checkpointing, middleware, providerUrls, patience }: StartOptions,
   onStop: (step: () => unknown) => void,
 ): Promise<Omit<RunningForge, "stop">> {
   const { home } = config;
@@ -72,7 +78,9 @@ async function assemble(
   await ensureOwner(db);
   const token = config.FORGE_TOKEN ?? (await storedSecret(home, "token"));
   const masterKey = Buffer.from(config.FORGE_MASTER_KEY ?? (await storedSecret(home, "master.key")), "hex");
-  const environment = { apiKey: config.OPENAI_API_KEY, baseUrl: config.OPENAI_BASE_URL, model: config.FORGE_MODEL };
+  const overridesFile = join(home, "models.json");
+  const models = openModels({ db, masterKey, environment: config, overridesFile, urls: providerUrls });
+  const stallMs = config.FORGE_MODEL_TIMEOUT_SECONDS && config.FORGE_MODEL_TIMEOUT_SECONDS * 1000;
   const engine = await configuredEngine(config, { database, log, checkpointing });
   onStop(() => engine.release());
   const signals = await Signals.listen(database);
@@ -83,7 +91,8 @@ async function assemble(
     browser,
     signals,
     outbox: engine,
-    gateway: new Gateway({ db, masterKey, environment }),
+    models,
+    gateway: new Gateway(models, { stallMs, ...patience }),
     workspaces: new Workspaces({ db, source, signals, log, ...limits }),
     room: roomIn(home),
     maxRuns: config.FORGE_MAX_RUNS,

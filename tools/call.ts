@@ -4,6 +4,7 @@ import { ForgeError, hasCode } from "../contracts/errors.ts";
 import type { Db } from "../db/database.ts";
 import { type ToolResultRow, toolResults } from "../db/schema/runs.ts";
 import type { Forge } from "../features/forge.ts";
+import { cutMiddle } from "../features/gateway/tokens.ts";
 import type { ToolCall } from "../features/gateway/types.ts";
 import { workingRevision } from "../features/projects/files.ts";
 import type { Refusal } from "../features/revisions/edits.ts";
@@ -18,7 +19,7 @@ import { TOOLS } from "./tools.ts";
 const MAX_SUBJECT_CHARS = 2000;
 const MAX_REPORTED_PATHS = 40;
 
-export interface CallRequest extends Pick<ToolContext, "known" | "signal"> {
+export interface CallRequest extends Pick<ToolContext, "known" | "maxChars" | "signal"> {
   run: RunRef;
   role: Role;
   /** Unique within the run. */
@@ -32,7 +33,8 @@ interface Prepared {
 }
 
 /** Carries out a model's tool call, once. Its edits, its result and its event are stored together or not at all. */
-export async function callTool(forge: Forge, { run, role, key, call, known, signal }: CallRequest): Promise<void> {
+export async function callTool(forge: Forge, request: CallRequest): Promise<void> {
+  const { run, role, key, call, known, maxChars, signal } = request;
   const { db } = forge;
   if (await findToolResult(db, run.id, key)) return;
 
@@ -40,7 +42,7 @@ export async function callTool(forge: Forge, { run, role, key, call, known, sign
   const subject = prepared.subject.slice(0, MAX_SUBJECT_CHARS);
   await logEvent(db, run, `${key}/started`, { type: "tool.started", call: key, tool: call.name, subject });
   const draft = await workingRevision(db, run.ownerId, run.projectId);
-  const outcome = await prepared.run({ forge, draft, known, signal }).catch((error: unknown): ToolOutcome => {
+  const outcome = await prepared.run({ forge, draft, known, maxChars, signal }).catch((error: unknown): ToolOutcome => {
     if (!hasCode(error, "invalid_request", "invalid_path", "not_found", "too_large")) throw error;
     return { failed: true, text: error.message, output: error.message };
   });
@@ -51,7 +53,9 @@ export async function callTool(forge: Forge, { run, role, key, call, known, sign
     const refusals = describeRefusals([...(outcome.refused ?? []), ...guarded.refused, ...written.refused]);
     const ok = !outcome.failed && !refusals;
     const changes = describeChanges(written, !outcome.text && ok);
-    const text = [outcome.text, changes, refusals].filter(Boolean).join("\n");
+    // A file is never cut in the middle: reading pages it instead.
+    const shown = outcome.read ? outcome.text : cutMiddle(outcome.text ?? "", maxChars);
+    const text = [shown, changes, refusals].filter(Boolean).join("\n");
     // Changing part of a file does not show the model what someone else did to the rest of it.
     const authored = guarded.edits
       .filter(

@@ -27,7 +27,7 @@ function damageIn(path: string, old: string | null | undefined, text: string): s
   // In Markdown a line that starts with # is a heading.
   const elision = old && !/\.mdx?$/i.test(path) && findElision(old, text);
   if (elision) {
-    return `The comment \`${elision}\` stands in for code that would be lost. The file is as it was. Write it out in full, or change just a part with editFile.`;
+    return `The comment \`${elision}\` stands in for code that would be lost. The file is as it was. Write it out in full.`;
   }
   if (path !== "package.json") return undefined;
   try {

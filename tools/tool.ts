@@ -9,6 +9,8 @@ export interface ToolContext {
   draft: Revision;
   /** The hash of each file as the agent knows it. */
   known: ReadonlyMap<string, string>;
+  /** How much of the model's window is left for the result. */
+  maxChars: number;
   signal: AbortSignal;
 }
 

@@ -48,6 +48,11 @@ CREATE TABLE "turns" (
 	"transcript" text NOT NULL,
 	"turn" integer NOT NULL,
 	"input" json NOT NULL,
+	"digest" text,
+	"model" text NOT NULL,
+	"setup" text NOT NULL,
+	"window_tokens" integer NOT NULL,
+	"used_tokens" integer NOT NULL,
 	"message" json NOT NULL,
 	"reply" json NOT NULL,
 	CONSTRAINT "turns_run_id_transcript_turn_pk" PRIMARY KEY("run_id","transcript","turn")
@@ -74,6 +79,7 @@ CREATE TABLE "projects" (
 	"owner_id" text NOT NULL,
 	"name" text NOT NULL,
 	"stack" text NOT NULL,
+	"model" text,
 	"preview_key" text NOT NULL,
 	"first_revision_id" text NOT NULL,
 	"head_revision_id" text NOT NULL,
@@ -116,6 +122,10 @@ CREATE TABLE "runs" (
 	"position" bigint GENERATED ALWAYS AS IDENTITY (sequence name "runs_position_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
 	"prompt" text NOT NULL,
 	"example" text,
+	"model" text,
+	"cap_usd" numeric(20, 10) NOT NULL,
+	"allowance_usd" numeric(20, 10) NOT NULL,
+	"paused_at" json,
 	"idempotency_key" text,
 	"request_hash" text NOT NULL,
 	"status" text DEFAULT 'queued' NOT NULL,
@@ -147,13 +157,23 @@ CREATE TABLE "tool_results" (
 	CONSTRAINT "tool_results_run_id_call_pk" PRIMARY KEY("run_id","call")
 );
 --> statement-breakpoint
-CREATE TABLE "provider_keys" (
+CREATE TABLE "model_settings" (
+	"owner_id" text PRIMARY KEY NOT NULL,
+	"default_model" text,
+	"role_models" json DEFAULT '{}'::json NOT NULL,
+	"local_only" boolean DEFAULT false NOT NULL,
+	"max_cost_usd" numeric(20, 10)
+);
+--> statement-breakpoint
+CREATE TABLE "provider_accounts" (
 	"owner_id" text NOT NULL,
 	"provider" text NOT NULL,
-	"encrypted_key" "bytea" NOT NULL,
+	"encrypted_key" "bytea",
 	"base_url" text,
 	"model" text,
-	CONSTRAINT "provider_keys_owner_id_provider_pk" PRIMARY KEY("owner_id","provider")
+	"context_tokens" integer,
+	"added_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "provider_accounts_owner_id_provider_pk" PRIMARY KEY("owner_id","provider")
 );
 --> statement-breakpoint
 CREATE TABLE "users" (
@@ -178,7 +198,8 @@ ALTER TABLE "runs" ADD CONSTRAINT "runs_owner_id_users_id_fk" FOREIGN KEY ("owne
 ALTER TABLE "runs" ADD CONSTRAINT "runs_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tool_results" ADD CONSTRAINT "tool_results_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "tool_results" ADD CONSTRAINT "tool_results_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
-ALTER TABLE "provider_keys" ADD CONSTRAINT "provider_keys_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "model_settings" ADD CONSTRAINT "model_settings_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "provider_accounts" ADD CONSTRAINT "provider_accounts_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "projects_owner_id_updated_at_index" ON "projects" USING btree ("owner_id","updated_at");--> statement-breakpoint
 CREATE INDEX "revisions_project_id_created_at_index" ON "revisions" USING btree ("project_id","created_at");--> statement-breakpoint
 CREATE INDEX "runs_project_id_position_index" ON "runs" USING btree ("project_id","position");--> statement-breakpoint

@@ -15,6 +15,7 @@ export const projects = pgTable(
     ...owned,
     name: freeText().notNull(),
     stack: text().notNull(),
+    model: freeText(),
     /** The preview's subdomain. Knowing it is what grants access. */
     previewKey: text().notNull().unique(),
     /** The starter that the project began as. */

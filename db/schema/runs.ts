@@ -14,10 +14,16 @@ import type { Failure } from "../../contracts/errors.ts";
 import type { RunEventData } from "../../contracts/events.ts";
 import type { CheckResult, Finding } from "../../contracts/findings.ts";
 import type { RunStatus } from "../../contracts/runs.ts";
-import { freeText } from "../columns.ts";
+import { dollars, freeText } from "../columns.ts";
 import { inProject } from "./projects.ts";
 
 // Documents are `json`, not `jsonb`, which refuses NUL and reorders keys.
+
+/** A task's conversation: its round of the pipeline, and the attempt that began it. */
+export interface Pause {
+  round: number;
+  attempt: number;
+}
 
 export const runs = pgTable(
   "runs",
@@ -28,6 +34,12 @@ export const runs = pgTable(
     position: bigint({ mode: "number" }).generatedAlwaysAsIdentity(),
     prompt: freeText().notNull(),
     example: text(),
+    model: freeText(),
+    /** The total at which the run waits, and what continuing from there adds to it. */
+    capUsd: dollars().notNull(),
+    allowanceUsd: dollars().notNull(),
+    /** Set when an attempt stopped at a model call, which the next can then simply make. */
+    pausedAt: json().$type<Pause>(),
     idempotencyKey: text(),
     /** Tells a repeat of the request from another one under the same key. */
     requestHash: text().notNull(),

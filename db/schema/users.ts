@@ -1,21 +1,39 @@
-import { pgTable, primaryKey, text, timestamp } from "drizzle-orm/pg-core";
-import { bytes, freeText } from "../columns.ts";
+import { boolean, integer, json, pgTable, primaryKey, text, timestamp } from "drizzle-orm/pg-core";
+import type { ProviderId } from "../../contracts/providers.ts";
+import { bytes, dollars, freeText } from "../columns.ts";
 
 export const users = pgTable("users", {
   id: text().primaryKey(),
   createdAt: timestamp({ withTimezone: true }).notNull().defaultNow(),
 });
 
-export const providerKeys = pgTable(
-  "provider_keys",
+/** What an owner has entered for a provider. */
+export const providerAccounts = pgTable(
+  "provider_accounts",
   {
     ownerId: text()
       .notNull()
       .references(() => users.id, { onDelete: "cascade" }),
-    provider: text().notNull(),
-    encryptedKey: bytes().notNull(),
+    provider: text().$type<ProviderId>().notNull(),
+    /** Null for a server that needs none. */
+    encryptedKey: bytes(),
+    /** These three are for servers of the owner's own: a compatible one, or Ollama. */
     baseUrl: freeText(),
     model: freeText(),
+    contextTokens: integer(),
+    /** The earliest supplies the default model, so that adding a key changes nothing else. */
+    addedAt: timestamp({ withTimezone: true }).notNull().defaultNow(),
   },
   (table) => [primaryKey({ columns: [table.ownerId, table.provider] })],
 );
+
+export const modelSettings = pgTable("model_settings", {
+  ownerId: text()
+    .primaryKey()
+    .references(() => users.id, { onDelete: "cascade" }),
+  defaultModel: freeText(),
+  roleModels: json().$type<Record<string, string>>().notNull().default({}),
+  localOnly: boolean().notNull().default(false),
+  maxCostUsd: dollars(),
+});
+export type ModelSettingsRow = typeof modelSettings.$inferSelect;

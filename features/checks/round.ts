@@ -19,8 +19,8 @@ interface Outcome {
   findings: Finding[];
 }
 
-/** Runs every check on the run's draft, side by side, and stores what they found. Resolves to the number of errors. */
-export async function checkDraft(forge: Forge, run: RunRef, round: number, signal: AbortSignal): Promise<number> {
+/** Runs every check on the run's draft, side by side, and stores what they found. */
+export async function checkDraft(forge: Forge, run: RunRef, round: number, signal: AbortSignal): Promise<void> {
   const { db } = forge;
   await logEvent(db, run, `checks/${round}`, { type: "checks.started", round, checks: CheckName.options });
   const report = async (outcome: Outcome): Promise<Outcome> => {
@@ -54,7 +54,6 @@ export async function checkDraft(forge: Forge, run: RunRef, round: number, signa
 
   const findings = outcomes.flatMap((outcome) => outcome.findings);
   await updateAttempt(db, run, { checks: outcomes.map((outcome) => outcome.result), findings });
-  return findings.filter(isError).length;
 }
 
 async function noteUncheckedEdits(db: Db, run: RunRef, checked: Tree): Promise<void> {

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
-import type { AssistantModelMessage } from "ai";
-import type { Completion, ReplyPart } from "../../adapters/providers/completion.ts";
+import type { AssistantModelMessage, TextPart } from "ai";
+import type { Completion, ReplyPart } from "../../adapters/providers/types.ts";
 import type { ModelReply, ToolCall } from "./types.ts";
 
 const USABLE_ID = /^[\x21-\x7e]{1,64}$/;
@@ -16,17 +16,19 @@ export interface Answer {
 }
 
 /** One malformed reply in the history would have every later request refused, so none gets there. */
-export function repair({ parts, finish }: Completion, earlierIds: string[]): Answer {
+export function repair({ parts, finish, providerOptions }: Completion, earlierIds: string[]): Answer {
   const taken = new Set(earlierIds);
   const reply: ModelReply = {
-    text: parts.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n\n"),
+    text: parts.flatMap((part) => (part.type === "text" && part.text ? [part.text] : [])).join("\n\n"),
     calls: [],
     finish: finish === "length" ? "length" : finish === "content-filter" ? "refused" : "stop",
   };
   const lastCall = parts.findLast((part) => part.type === "tool-call");
 
   const content = parts.flatMap((part): ReplyPart[] => {
-    if (part.type === "text") return part.text.trim() ? [{ ...part, text: part.text.toWellFormed() }] : [];
+    // Providers refuse blank text, but Gemini signs some.
+    if (part.type === "text")
+      return part.text.trim() || isSigned(part) ? [{ ...part, text: part.text.toWellFormed() }] : [];
     if (part.type !== "tool-call") return [part];
     const id = USABLE_ID.test(part.toolCallId) && !taken.has(part.toolCallId) ? part.toolCallId : newCallId();
     taken.add(id);
@@ -37,7 +39,14 @@ export function repair({ parts, finish }: Completion, earlierIds: string[]): Ans
   // Reasoning is accepted back only together with what it led to.
   while (content.at(-1)?.type === "reasoning") content.pop();
 
-  return { reply, message: { role: "assistant", content: content.length > 0 ? content : [SILENCE] } };
+  if (content.every((part) => part.type === "text" && !part.text.trim())) {
+    return { reply, message: { role: "assistant", content: [SILENCE] } };
+  }
+  return { reply, message: { role: "assistant", content, ...(providerOptions && { providerOptions }) } };
+}
+
+function isSigned({ providerOptions }: TextPart): boolean {
+  return providerOptions?.google?.thoughtSignature !== undefined;
 }
 
 function readArguments(written: string, atOutputLimit: boolean): Pick<ToolCall, "input" | "problem"> {

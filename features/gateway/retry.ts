@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ProviderFailure } from "../../adapters/providers/failure.ts";
 import { ForgeError } from "../../contracts/errors.ts";
+import type { ProviderId } from "../../contracts/providers.ts";
 import type { ModelCall } from "./types.ts";
 
 export interface Patience {
@@ -9,14 +10,27 @@ export interface Patience {
   firstWaitMs: number;
   /** A provider that asks for a longer wait is not waited for. */
   longestWaitMs: number;
-  /** How long a connection may stay silent. */
-  stallMs: number;
+  /** How long a connection may stay silent. Left out, that depends on the provider. */
+  stallMs?: number;
+  /** How long nothing may arrive before the user is told that Forge is waiting. */
+  quietMs: number;
 }
 
+const HOSTED_STALL_MS = 300_000;
+/** Ollama says nothing while it loads a model, reads the prompt or writes a tool call, all perhaps on a CPU. */
+const LOCAL_STALL_MS = 1_800_000;
+/** A reply that trickles for ever is given up after this many times the longest silence. */
+const DEADLINE_STALLS = 6;
+const MAX_TIMER_MS = 2 ** 31 - 1;
 const OUTAGE_PATIENCE_MS = 300_000;
 const OUTAGE_POLL_MS = 500;
 
-export const PATIENCE: Patience = { retries: 5, firstWaitMs: 1000, longestWaitMs: 120_000, stallMs: 300_000 };
+export const PATIENCE: Patience = { retries: 5, firstWaitMs: 1000, longestWaitMs: 120_000, quietMs: 20_000 };
+
+export function timeLimits(patience: Patience, provider: ProviderId): { stallMs: number; deadlineMs: number } {
+  const stallMs = patience.stallMs ?? (provider === "ollama" ? LOCAL_STALL_MS : HOSTED_STALL_MS);
+  return { stallMs, deadlineMs: Math.min(stallMs * DEADLINE_STALLS, MAX_TIMER_MS) };
+}
 
 /** Runs `attempt` until it succeeds, fails for good, runs out of retries or is cancelled. */
 export async function withRetries<Result>(
@@ -24,12 +38,15 @@ export async function withRetries<Result>(
   patience: Patience,
   { signal, onProgress }: Pick<ModelCall, "signal" | "onProgress">,
 ): Promise<Result> {
+  let timeouts = 0;
   for (let retry = 1; !signal?.aborted; retry++) {
     try {
       return await attempt();
     } catch (error) {
       if (signal?.aborted) break;
-      if (!(error instanceof ProviderFailure) || error.code !== "model_unavailable") throw error;
+      if (!(error instanceof ProviderFailure)) throw error;
+      // A timeout has cost minutes already, so it gets one more try and no more.
+      if (error.code === "model_timed_out" ? timeouts++ > 0 : error.code !== "model_unavailable") throw error;
       const waitMs = Math.ceil(error.retryAfterMs ?? backOff(patience, retry));
       if (retry > patience.retries || waitMs > patience.longestWaitMs) throw error;
       await onProgress?.({ type: "retrying", retry, reason: error.detail, waitMs });

@@ -3,62 +3,85 @@ import { and, eq, lt, type SQL } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
 import { turns } from "../../db/schema/gateway.ts";
 import { runs } from "../../db/schema/runs.ts";
-import type { Answer } from "./repair.ts";
-import type { CallKey, InputMessage, ModelCall, ModelReply } from "./types.ts";
+import type { CallKey, InputMessage, ModelCall, ModelReply, StoredReply } from "./types.ts";
 
-export interface Conversation {
-  messages: ModelMessage[];
-  /** The id of every tool call so far. */
-  callIds: string[];
+export interface StoredTurn extends Omit<typeof turns.$inferSelect, "input" | "reply"> {
+  input: InputMessage[];
+  reply: ModelReply;
 }
 
-export async function findReply(db: Db, key: CallKey): Promise<ModelReply | undefined> {
+type Asked = Pick<StoredTurn, "input" | "digest">;
+
+export async function findTurn(db: Db, key: CallKey): Promise<StoredReply | undefined> {
   const [row] = await db
-    .select({ reply: turns.reply })
+    .select({ reply: turns.reply, model: turns.model, windowTokens: turns.windowTokens })
     .from(turns)
     .where(and(inTranscript(key), eq(turns.turn, key.turn)));
-  return row?.reply as ModelReply | undefined;
+  return row as StoredReply | undefined;
 }
 
-/** The request for a call: every earlier turn exactly as it was sent and answered, then the call's own input. */
-export async function loadConversation(db: Db, call: ModelCall): Promise<Conversation> {
-  const earlier = await db
-    .select({ input: turns.input, message: turns.message })
-    .from(turns)
-    .where(and(inTranscript(call), lt(turns.turn, call.turn)))
-    .orderBy(turns.turn);
-  if (earlier.length !== call.turn) {
-    throw new Error(`Turn ${call.turn} of "${call.transcript}" was called after only ${earlier.length} turns.`);
-  }
+export function countTurns(db: Db, key: Omit<CallKey, "turn">): Promise<number> {
+  return db.$count(turns, inTranscript(key));
+}
 
-  const toolNames = new Map<string, string>();
-  for (const part of earlier.flatMap(({ message }) => (Array.isArray(message.content) ? message.content : []))) {
-    if (part.type === "tool-call") toolNames.set(part.toolCallId, part.toolName);
+export async function loadHistory(db: Db, key: CallKey): Promise<StoredTurn[]> {
+  const earlier = await db
+    .select()
+    .from(turns)
+    .where(and(inTranscript(key), lt(turns.turn, key.turn)))
+    .orderBy(turns.turn);
+  if (earlier.length !== key.turn) {
+    throw new Error(`Turn ${key.turn} of "${key.transcript}" was called after only ${earlier.length} turns.`);
   }
-  const asSent = (input: InputMessage[]): ModelMessage[] => input.map((each) => toMessage(each, toolNames));
-  const history = earlier.flatMap(({ input, message }) => [...asSent(input as InputMessage[]), message]);
-  return { messages: [...history, ...asSent(call.input)], callIds: [...toolNames.keys()] };
+  return earlier as StoredTurn[];
+}
+
+/** Every turn since the latest digest, exactly as it was sent and answered, then what is new. */
+export function toMessages(history: StoredTurn[], next: Asked): ModelMessage[] {
+  const unanswered = history
+    .at(-1)
+    ?.reply.calls.find(({ id }) => !next.input.some((input) => input.role === "tool" && input.callId === id));
+  if (unanswered) throw new Error(`The result of the tool call "${unanswered.id}" is missing.`);
+  const asked: Asked[] = [...history, next];
+  const start = Math.max(
+    0,
+    asked.findLastIndex(({ digest }) => digest !== null),
+  );
+  return asked.slice(start).flatMap(({ input, digest }, offset) => {
+    const [before, answer] = [history[start + offset - 1], history[start + offset]?.message];
+    const sent = digest === null ? input.map((each) => toMessage(each, before)) : [userMessage(digest)];
+    return answer ? [...sent, answer] : sent;
+  });
 }
 
 /** Adds nothing when the run was deleted while the model was answering. */
-export async function appendTurn(db: Db, call: ModelCall, answer: Answer): Promise<void> {
-  const { ownerId, runId, transcript, turn, input } = call;
+export async function appendTurn(
+  db: Db,
+  { ownerId, runId, transcript, turn, input }: ModelCall,
+  answered: Omit<StoredTurn, keyof ModelCall>,
+): Promise<void> {
   const [run] = await db.select({ id: runs.id }).from(runs).where(eq(runs.id, runId)).for("key share");
-  if (run) await db.insert(turns).values({ ownerId, runId, transcript, turn, input, ...answer });
+  if (run) await db.insert(turns).values({ ownerId, runId, transcript, turn, input, ...answered });
 }
 
-function inTranscript({ runId, transcript }: CallKey): SQL | undefined {
+function inTranscript({ runId, transcript }: Omit<CallKey, "turn">): SQL | undefined {
   return and(eq(turns.runId, runId), eq(turns.transcript, transcript));
 }
 
-function toMessage(input: InputMessage, toolNames: Map<string, string>): ModelMessage {
-  // Text that was cut to a length can end in half a surrogate pair, which providers refuse.
-  const text = input.text.toWellFormed();
-  if (input.role === "user") return { role: "user", content: text };
-  const toolName = toolNames.get(input.callId);
-  if (!toolName) throw new Error(`A tool result answers "${input.callId}", which the model never called.`);
-  return {
-    role: "tool",
-    content: [{ type: "tool-result", toolCallId: input.callId, toolName, output: { type: "text", value: text } }],
-  };
+function toMessage(input: InputMessage, before: StoredTurn | undefined): ModelMessage {
+  if (input.role === "user") return userMessage(input.text);
+  const { callId: toolCallId, text } = input;
+  const call = before?.reply.calls.find(({ id }) => id === toolCallId);
+  if (!call) throw new Error(`A tool result answers "${toolCallId}", which the model never called.`);
+  const parts = Array.isArray(before?.message.content) ? before.message.content : [];
+  const part = parts.find((each) => each.type === "tool-call" && each.toolCallId === toolCallId);
+  // The call was read from the text of a model that takes no tools, and so no results either.
+  if (part?.type !== "tool-call") return userMessage(`Result of ${call.name}:\n${text}`);
+  const output = { type: "text", value: text.toWellFormed() } as const;
+  return { role: "tool", content: [{ type: "tool-result", toolCallId, toolName: part.toolName, output }] };
+}
+
+/** Text that was cut to a length can end in half a surrogate pair, which providers refuse. */
+function userMessage(text: string): ModelMessage {
+  return { role: "user", content: text.toWellFormed() };
 }

@@ -9,14 +9,18 @@ export interface CallKey {
 
 export interface ModelCall extends CallKey {
   ownerId: string;
-  /** Sent as `X-Forge-Role`. */
-  role: string;
+  /** Its id is sent as `X-Forge-Role`. */
+  role: { id: string; writesCode: boolean };
   /** Sent as `X-Forge-Task`. */
   task?: string;
   system: string;
   tools: ToolSpec[];
+  /** What a small model gets in place of those two. */
+  forSmallModels?: Pick<ModelCall, "system" | "tools">;
   /** What is new since the previous turn's reply. The gateway supplies the earlier turns from its transcript. */
   input: InputMessage[];
+  /** The user's instructions alone, to open the conversation with when its own opening leaves too little room. */
+  essentials?: string;
   signal?: AbortSignal;
   onProgress?: (progress: CallProgress) => Promise<void>;
 }
@@ -34,7 +38,17 @@ export type InputMessage = { role: "user"; text: string } | { role: "tool"; call
 
 export type CallProgress =
   /** The streaming arguments of a tool call have named this `path`. Reported once per path. */
-  { type: "writing"; path: string } | { type: "retrying"; retry: number; reason: string; waitMs: number };
+  | { type: "writing"; path: string }
+  | { type: "retrying"; retry: number; reason: string; waitMs: number }
+  | { type: "waiting"; model: string }
+  | { type: "compacted"; reason: "length" | "model" };
+
+export interface StoredReply {
+  reply: ModelReply;
+  /** Who gave it, as `provider:id`, and the window that its conversation has to fit. */
+  model: string;
+  windowTokens: number;
+}
 
 export interface ModelReply {
   text: string;

@@ -19,14 +19,14 @@ export async function nameProject({ db, gateway, signals }: Forge, run: RunRef):
   await gateway.call({
     ...key,
     ownerId: run.ownerId,
-    role: NAMER.id,
+    role: NAMER,
     system: systemPrompt(NAMER, stackOf(project)),
     tools: [],
     input: [{ role: "user", text: prompt.slice(0, MAX_PROMPT_CHARS) }],
     signal: signals.closing,
   });
 
-  const { text, finish } = await gateway.reply(key);
+  const { text, finish } = (await gateway.reply(key)).reply;
   if (finish === "refused" || !/[\p{L}\p{N}]/u.test(text))
     throw new ForgeError("model_rejected", "The model gave no name.");
   const name = projectName(text);

@@ -1,86 +1,64 @@
-import { and, asc, desc, eq, lt } from "drizzle-orm";
 import { type Finding, formatFinding, isError } from "../../contracts/findings.ts";
 import type { Db } from "../../db/database.ts";
-import { type RunRow, runs } from "../../db/schema/runs.ts";
 import { renderPrompt } from "../../prompts/render.ts";
 import { getProject } from "../projects/projects.ts";
 import { loadRevision, type Revision, readFiles } from "../revisions/revision.ts";
 import { textOf } from "../revisions/text.ts";
-import { sameFile, type Tree } from "../revisions/tree.ts";
-import type { RunRef } from "./events.ts";
+import { clip } from "./clip.ts";
+import { describeHistory } from "./earlier-requests.ts";
 import { describeHandEdits } from "./hand-edits.ts";
+import { describeFiles } from "./project-map.ts";
+import { MAX_REPAIR_ROUNDS } from "./repairs.ts";
 import { getRunRow } from "./runs.ts";
-import type { TaskStart } from "./tasks.ts";
-
-export const MAX_REPAIR_ROUNDS = 5;
+import type { Task, TaskStart } from "./tasks.ts";
 
 // Each part of a brief is bounded, so that a project's age and size do not raise the cost of a request.
-const RECENT_RUNS = 8;
-const MAX_FIRST_PROMPT_CHARS = 4000;
-const MAX_MESSAGE_CHARS = 1000;
-const MAX_LISTED_FILES = 150;
-const MAX_FINDINGS = 25;
+const MAP_CHARS = 6000;
+const HAND_EDIT_BYTES = 24_000;
+const FINDINGS = 25;
+/** In a smaller window than this, those bounds shrink in proportion. */
+const FULL_SIZE_WINDOW_TOKENS = 80_000;
 const EXCERPT_RADIUS = 3;
 const MAX_LINE_CHARS = 300;
 
 export interface Brief {
   /** The message that starts the coder's task: the project, its earlier requests, and what to do now. */
   text: string;
+  /** The same without the project, for a conversation that is short of room. */
+  essentials: string;
   /** The files that the coder may replace without reading them first, by path and hash. */
   files: Map<string, string>;
 }
 
-export async function writeBrief(db: Db, ref: RunRef, round: number, start: TaskStart): Promise<Brief> {
+export async function writeBrief(db: Db, { run: ref, round, attempt }: Task, start: TaskStart): Promise<Brief> {
   const run = await getRunRow(db, ref.ownerId, ref.id);
   const project = await getProject(db, ref.ownerId, ref.projectId);
   const revision = await loadRevision(db, start.revisionId);
   const starter = await loadRevision(db, project.firstRevisionId);
-  const handEdits = await describeHandEdits(db, revision, start.handEdited);
-  const sections = [describeFiles(revision.tree, starter.tree), await describeHistory(db, run), handEdits.text];
-  const text = renderPrompt(`messages/${round > 0 ? "repair" : ref.attempt > 1 ? "resume" : "request"}`, {
-    context: sections.filter(Boolean).join("\n\n"),
-    prompt: run.prompt,
-    findings: await describeErrors(db, revision, run.findings.filter(isError)),
-    round,
-    maxRounds: MAX_REPAIR_ROUNDS,
-  });
+  const scale = Math.min(1, start.windowTokens / FULL_SIZE_WINDOW_TOKENS);
+  const handEdits = await describeHandEdits(db, revision, start.handEdited, HAND_EDIT_BYTES * scale);
+  const history = await describeHistory(db, run, scale);
+  const findings = await describeErrors(db, revision, run.findings.filter(isError), Math.ceil(FINDINGS * scale));
+  const render = (...sections: string[]): string =>
+    renderPrompt(`messages/${round > 0 ? "repair" : attempt > 1 ? "resume" : "request"}`, {
+      context: sections.filter(Boolean).join("\n\n"),
+      prompt: run.prompt,
+      findings,
+      round,
+      maxRounds: MAX_REPAIR_ROUNDS,
+    }).trim();
 
   const files = new Map([...revision.tree].map(([path, file]) => [path, file.hash]));
-  for (const path of handEdits.unseen) files.delete(path);
-  return { text: text.trim(), files };
+  // A conversation that is under way opened with an earlier brief, which may not have shown the same edits.
+  for (const path of start.answered > 0 ? start.handEdited : handEdits.unseen) files.delete(path);
+  const map = describeFiles(revision.tree, starter.tree, MAP_CHARS * scale);
+  return { text: render(map, history, handEdits.text), essentials: render(history, handEdits.named), files };
 }
 
-function describeFiles(tree: Tree, starter: Tree): string {
-  const own = [...tree].filter(([path, file]) => !sameFile(file, starter.get(path)));
-  if (own.length === 0) return "# Project\n\nA new project: it holds the starter, unchanged.";
-  const lines = own.slice(0, MAX_LISTED_FILES).map(([path, { size }]) => `${path} (${size} bytes)`);
-  if (own.length > lines.length) lines.push(`… and ${own.length - lines.length} more. Use listFiles or searchFiles.`);
-  return `# Project\n\nBesides the starter's unchanged files, it holds:\n\n${lines.join("\n")}`;
-}
-
-/** The first request, which says what the app is, and the most recent ones. */
-async function describeHistory(db: Db, run: RunRow): Promise<string> {
-  const earlier = and(eq(runs.projectId, run.projectId), lt(runs.position, run.position));
-  const [first] = await db.select().from(runs).where(earlier).orderBy(asc(runs.position)).limit(1);
-  if (!first) return "";
-  const recent = await db.select().from(runs).where(earlier).orderBy(desc(runs.position)).limit(RECENT_RUNS);
-  const entries = [first, ...recent.reverse().filter(({ id }) => id !== first.id)].map((row) => {
-    const prompt = clip(row.prompt, row === first ? MAX_FIRST_PROMPT_CHARS : MAX_MESSAGE_CHARS);
-    return `User: ${prompt}\nResult: ${clip(resultOf(row), MAX_MESSAGE_CHARS)}`;
-  });
-  return `# Earlier requests\n\n${entries.join("\n\n")}`;
-}
-
-function resultOf({ status, summary, heldRevisionId, changedFiles }: RunRow): string {
-  if (status === "succeeded") return summary ?? "Done.";
-  const kept = !heldRevisionId && changedFiles.length > 0;
-  return `Not finished (${status}). ${kept ? "Part of its work is" : "None of its work is"} in the files.`;
-}
-
-async function describeErrors(db: Db, revision: Revision, errors: Finding[]): Promise<string> {
+async function describeErrors(db: Db, revision: Revision, errors: Finding[], most: number): Promise<string> {
   // Taking from each check in turn keeps one check's long list from hiding another's only error.
   const rank = (error: Finding): number => errors.filter(({ check }) => check === error.check).indexOf(error);
-  const shown = errors.toSorted((a, b) => rank(a) - rank(b)).slice(0, MAX_FINDINGS);
+  const shown = errors.toSorted((a, b) => rank(a) - rank(b)).slice(0, most);
   const files = await readFiles(db, revision, new Set(shown.flatMap((error) => error.file ?? [])));
   const excerpted = new Set<string>();
   const entries = errors
@@ -105,8 +83,4 @@ function excerpt(text: string, line: number): string {
       (source, offset) => `${first + offset === line ? ">" : " "} ${first + offset} | ${clip(source, MAX_LINE_CHARS)}`,
     )
     .join("\n");
-}
-
-function clip(text: string, maxChars: number): string {
-  return text.length > maxChars ? `${text.slice(0, maxChars)}…` : text;
 }

@@ -4,7 +4,7 @@ import type { Forge } from "../forge.ts";
 import { lockProject, updateProject } from "../revisions/write.ts";
 import { announce } from "../signals.ts";
 import { dispatch, lockQueue } from "./queue.ts";
-import { queueAgain } from "./requests.ts";
+import { queueAgain } from "./resume.ts";
 import { updateRun, warn } from "./runs.ts";
 
 /**
@@ -24,6 +24,7 @@ export async function carryOverRuns(forge: Forge): Promise<void> {
       await updateRun(tx, row.id, {
         resultRevisionId: project.headRevisionId,
         heldRevisionId: project.draftRevisionId,
+        pausedAt: null,
       });
       await announce(tx, row.id, "stop");
       const run = await queueAgain(tx, row);

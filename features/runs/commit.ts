@@ -1,5 +1,7 @@
 import type { Failure } from "../../contracts/errors.ts";
+import type { RunStatus } from "../../contracts/runs.ts";
 import type { Db } from "../../db/database.ts";
+import type { Pause } from "../../db/schema/runs.ts";
 import type { Forge } from "../forge.ts";
 import { loadRevision } from "../revisions/revision.ts";
 import { diffTrees } from "../revisions/tree.ts";
@@ -14,13 +16,21 @@ export interface Verdict {
   proven: boolean;
   /** Null for success, which needs `proven`. */
   error: Failure | null;
+  pause?: Pause | null;
 }
+
+/** A run that is short of money has not failed. */
+const STATUS_BY_CODE: Record<string, RunStatus> = {
+  cancelled: "cancelled",
+  spend_cap: "waiting",
+  model_out_of_credit: "waiting",
+};
 
 /** Ends the run. Its draft becomes the project, unless that would replace a working app with one not known to work. */
 export async function commitRun(
   forge: Forge,
   run: RunRef,
-  { proven, error }: Verdict,
+  { proven, error, pause = null }: Verdict,
   db: Db = forge.db,
 ): Promise<void> {
   await db.transaction(async (tx) => {
@@ -44,6 +54,7 @@ export async function commitRun(
     });
     await updateRun(tx, run.id, {
       changedFiles,
+      pausedAt: pause,
       resultRevisionId: held ? head.id : draft.id,
       heldRevisionId: held ? draft.id : null,
     });
@@ -55,7 +66,7 @@ export async function commitRun(
         "Nothing changed: the project's files are exactly as they were before this request.",
       );
     }
-    const status = !error ? "succeeded" : error.code === "cancelled" ? "cancelled" : "failed";
+    const status = error ? (STATUS_BY_CODE[error.code] ?? "failed") : "succeeded";
     await endRun(forge, tx, run, { status, error });
   });
 }

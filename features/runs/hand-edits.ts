@@ -1,4 +1,4 @@
-import { and, desc, eq, gte, isNotNull, ne } from "drizzle-orm";
+import { and, desc, eq, gt, isNotNull, ne, type SQLWrapper } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
 import { revisions } from "../../db/schema/projects.ts";
 import { runs } from "../../db/schema/runs.ts";
@@ -7,7 +7,6 @@ import { textOf } from "../revisions/text.ts";
 import type { RunRef } from "./events.ts";
 
 const MAX_EDITS = 500;
-const MAX_SHOWN_BYTES = 24_000;
 const MAX_NAMED = 30;
 
 /** The files that the user has written since the previous run began, latest first. No agent is known to have seen them. */
@@ -18,23 +17,36 @@ export async function handEditedPaths(db: Db, run: RunRef): Promise<string[]> {
     .where(and(eq(runs.projectId, run.projectId), ne(runs.id, run.id), isNotNull(runs.startedAt)))
     .orderBy(desc(runs.position))
     .limit(1);
-  const since = previous?.startedAt ?? new Date(0);
+  return editedSince(db, run.projectId, previous?.startedAt ?? new Date(0));
+}
+
+/** The files that the user has written on top of a revision. */
+export function editedAfter(db: Db, projectId: string, revisionId: string): Promise<string[]> {
+  const made = db.select({ at: revisions.createdAt }).from(revisions).where(eq(revisions.id, revisionId));
+  return editedSince(db, projectId, made);
+}
+
+async function editedSince(db: Db, projectId: string, since: Date | SQLWrapper): Promise<string[]> {
   const edits = await db
     .select({ paths: revisions.changedPaths })
     .from(revisions)
-    .where(and(eq(revisions.projectId, run.projectId), eq(revisions.author, "user"), gte(revisions.createdAt, since)))
+    .where(and(eq(revisions.projectId, projectId), eq(revisions.author, "user"), gt(revisions.createdAt, since)))
     .orderBy(desc(revisions.createdAt))
     .limit(MAX_EDITS);
   return [...new Set(edits.flatMap((edit) => edit.paths))];
 }
 
-/** Shows the agent as many of the edited files as fit. It has to read the `unseen` ones before it may replace them. */
+/**
+ * `text` shows the agent as many of the edited files as fit, and `named` only names them. It has to read the `unseen`
+ * ones before it may replace them.
+ */
 export async function describeHandEdits(
   db: Db,
   revision: Revision,
   paths: string[],
-): Promise<{ text: string; unseen: string[] }> {
-  let room = MAX_SHOWN_BYTES;
+  maxBytes: number,
+): Promise<{ text: string; named: string; unseen: string[] }> {
+  let room = maxBytes;
   const fitting = paths.filter((path) => {
     const size = (revision.tree.get(path)?.size ?? Number.POSITIVE_INFINITY) + path.length;
     if (size > room) return false;
@@ -43,10 +55,12 @@ export async function describeHandEdits(
   });
   const shown = (await readFiles(db, revision, fitting)).filter((file) => textOf(file.content) !== null);
   const unseen = paths.filter((path) => !shown.some((file) => file.path === path));
-  const sections = [
-    "# Edited by the user\n\nThe user changed these files by hand. Keep their changes.",
-    ...shown.map(({ path, content }) => `=== ${path}\n${content}`),
-    ...(unseen.length > 0 ? [`Not shown: ${unseen.slice(0, MAX_NAMED).join(", ")}`] : []),
-  ];
-  return { text: paths.length > 0 ? sections.join("\n\n") : "", unseen };
+  if (paths.length === 0) return { text: "", named: "", unseen };
+  const heading = "# Edited by the user\n\nThe user changed these files by hand. Keep their changes.";
+  const naming = (left: string[]): string[] =>
+    left.length > 0 ? [`Not shown: ${left.slice(0, MAX_NAMED).join(", ")}`] : [];
+  const text = [heading, ...shown.map(({ path, content }) => `=== ${path}\n${content}`), ...naming(unseen)].join(
+    "\n\n",
+  );
+  return { text, named: [heading, ...naming(paths)].join("\n\n"), unseen };
 }

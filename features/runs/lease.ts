@@ -1,7 +1,7 @@
 import type { Failure } from "../../contracts/errors.ts";
 import type { RunStatus } from "../../contracts/runs.ts";
 import type { Db } from "../../db/database.ts";
-import type { RunRow } from "../../db/schema/runs.ts";
+import type { Pause, RunRow } from "../../db/schema/runs.ts";
 import { exampleFiles, getExample } from "../examples/examples.ts";
 import type { Forge } from "../forge.ts";
 import { editsBetween, lockProject, updateProject, writeDraft } from "../revisions/write.ts";
@@ -15,6 +15,8 @@ export interface Entry {
   written: boolean;
   /** An example calls no model. */
   mayRepair: boolean;
+  /** The conversation to go on with, if the last attempt stopped at a model call and the files are as it left them. */
+  pause: Pause | null;
 }
 
 /** Gives the run its project and a draft, unless it is not next in line. Calling it again for the same execution is harmless. */
@@ -23,7 +25,11 @@ export async function claimProject(forge: Forge, run: RunRef, executionId: strin
   if (!row) return null;
   // The sandbox and the dev server start while the model is still writing.
   forge.workspaces.wake(run.projectId);
-  return { written: row.example !== null || row.summary !== null, mayRepair: row.example === null };
+  return {
+    written: row.example !== null || row.summary !== null,
+    mayRepair: row.example === null,
+    pause: row.pausedAt,
+  };
 }
 
 async function takeLease(
@@ -39,8 +45,10 @@ async function takeLease(
 
   const project = await lockProject(tx, run.projectId);
   await updateProject(tx, project.id, { activeRunId: run.id, draftRevisionId: project.headRevisionId });
+  const pausedAt = project.headRevisionId === row.resultRevisionId ? row.pausedAt : null;
   await updateRun(tx, run.id, {
     status: "running",
+    pausedAt,
     executionId,
     startedAt: new Date(),
     heldRevisionId: null,
@@ -48,7 +56,7 @@ async function takeLease(
   });
   await logEvent(tx, run, "started", { type: "run.started" });
   await fillDraft(tx, run, row);
-  return row;
+  return { ...row, pausedAt };
 }
 
 /** A draft starts with what already exists of the work: an example's files, or what an earlier attempt held back. */
@@ -82,6 +90,6 @@ export async function endRun(
   ending: { status: RunStatus; error: Failure | null },
 ): Promise<void> {
   await updateRun(tx, run.id, { ...ending, finishedAt: new Date() });
-  await logEvent(tx, run, "finished", { type: "run.finished", ...ending });
+  await logEvent(tx, run, `finished/${ending.status}`, { type: "run.finished", ...ending });
   await dispatch(forge, tx);
 }

@@ -1,6 +1,7 @@
 import { and, desc, eq, inArray, lte } from "drizzle-orm";
 import { ForgeError } from "../../contracts/errors.ts";
 import type { RunEvent } from "../../contracts/events.ts";
+import { TOKENS_PER_CAP_USD } from "../../contracts/money.ts";
 import { isActive, type Run, type RunList, type Usage } from "../../contracts/runs.ts";
 import type { Db } from "../../db/database.ts";
 import { type RunRow, runs } from "../../db/schema/runs.ts";
@@ -132,7 +133,9 @@ async function present(db: Db, rows: RunRow[]): Promise<Run[]> {
     error: row.error,
     draftHeld: row.heldRevisionId !== null,
     revision: row.resultRevisionId,
+    model: row.model,
     usage: usage.get(row.id) as Usage,
+    cap: { usd: row.capUsd, tokens: Math.round(row.capUsd * TOKENS_PER_CAP_USD), allowanceUsd: row.allowanceUsd },
     createdAt: row.createdAt.toISOString(),
     startedAt: row.startedAt?.toISOString() ?? null,
     finishedAt: row.finishedAt?.toISOString() ?? null,

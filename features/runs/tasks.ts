@@ -1,24 +1,53 @@
 import { isError } from "../../contracts/findings.ts";
 import type { Db } from "../../db/database.ts";
+import type { Forge } from "../forge.ts";
+import { countTurns } from "../gateway/transcript.ts";
+import type { CallKey } from "../gateway/types.ts";
+import { windowOf } from "../gateway/window.ts";
 import { getProject } from "../projects/projects.ts";
 import { workingRevisionId } from "../revisions/write.ts";
+import type { Role } from "../roles/roles.ts";
 import { logEvent, type RunRef } from "./events.ts";
 import { handEditedPaths } from "./hand-edits.ts";
 import { getRunRow, updateAttempt } from "./runs.ts";
 
+export interface Task {
+  run: RunRef;
+  /** 0 for the request itself, N for the Nth repair. */
+  round: number;
+  /** The attempt that began its conversation: an earlier one, when this picks up from a pause. */
+  attempt: number;
+}
+
 export interface TaskStart {
   revisionId: string;
   handEdited: string[];
+  windowTokens: number;
+  /** How many of the conversation's turns an earlier attempt has paid for. */
+  answered: number;
+}
+
+export function taskId({ round }: Task): string {
+  return round === 0 ? "T-001" : `R-${String(round).padStart(3, "0")}`;
+}
+
+export function transcriptOf(task: Task): Omit<CallKey, "turn"> {
+  return { runId: task.run.id, transcript: `${task.attempt}/${taskId(task)}` };
 }
 
 /** Fixes what the task starts from, so that a replay starts from the same. */
-export async function beginTask(db: Db, run: RunRef, round: number): Promise<TaskStart> {
+export async function beginTask({ db, gateway }: Forge, task: Task, role: Role): Promise<TaskStart> {
+  const { run, round } = task;
   if (round > 0) {
     const errors = (await getRunRow(db, run.ownerId, run.id)).findings.filter(isError).length;
     await logEvent(db, run, `repair/${round}`, { type: "repair.started", round, errors });
   }
-  const revisionId = workingRevisionId(await getProject(db, run.ownerId, run.projectId));
-  return { revisionId, handEdited: await handEditedPaths(db, run) };
+  return {
+    revisionId: workingRevisionId(await getProject(db, run.ownerId, run.projectId)),
+    handEdited: await handEditedPaths(db, run),
+    windowTokens: windowOf(await gateway.modelFor(run.id, role)),
+    answered: await countTurns(db, transcriptOf(task)),
+  };
 }
 
 /** The request's own summary stays first. What a repair says of itself follows it, once. */

@@ -11,8 +11,8 @@ import { assertSoleUser } from "../../db/postgres.ts";
 import { engineEvents, engineRuns } from "../../db/schema/engine.ts";
 import { projects } from "../../db/schema/projects.ts";
 import { runs } from "../../db/schema/runs.ts";
-import { providerKeys } from "../../db/schema/users.ts";
-import { resealKeys } from "../gateway/credentials.ts";
+import { providerAccounts } from "../../db/schema/users.ts";
+import { resealKeys } from "../models/accounts.ts";
 
 interface RestoreOptions extends DatabaseOptions {
   /** Whether projects that are there already may be replaced. */
@@ -44,7 +44,7 @@ export async function restoreBackup(file: string, options: RestoreOptions): Prom
         `This Forge already has ${existing === 1 ? "a project" : `${existing} projects`}, which a restore would replace. Add --replace to back up what is there and go ahead, or restore into a new FORGE_HOME.`,
       );
     }
-    const worthKeeping = existing > 0 || (version > 0 && (await db.$count(providerKeys)) > 0);
+    const worthKeeping = existing > 0 || (version > 0 && (await db.$count(providerAccounts)) > 0);
     const safetyBackup = worthKeeping
       ? await takeSafetyBackup(db, directory, "before-restore", migrations, file)
       : null;

@@ -1,10 +1,12 @@
 import { Hono } from "hono";
 import { validator } from "hono-openapi";
 import { z } from "zod";
+import { ModelName } from "../../contracts/models.ts";
 import { RUNS_PER_PAGE } from "../../contracts/paging.ts";
 import { Project } from "../../contracts/projects.ts";
-import { Prompt, Run, RunList } from "../../contracts/runs.ts";
+import { Message, Run, RunList } from "../../contracts/runs.ts";
 import { deleteProject } from "../../features/projects/delete.ts";
+import { chooseProjectModel } from "../../features/projects/model.ts";
 import { getProject, listProjects } from "../../features/projects/projects.ts";
 import { sendMessage, startProject } from "../../features/runs/requests.ts";
 import { listRuns } from "../../features/runs/runs.ts";
@@ -12,7 +14,7 @@ import { type ApiEnv, callerOf, documented, idempotent, refuseInvalid, smallBody
 import { previewUrl } from "../origins.ts";
 import { ProjectAndRun, toProject } from "./views.ts";
 
-const promptBody = validator("json", z.object({ prompt: Prompt }), refuseInvalid);
+const promptBody = validator("json", Message, refuseInvalid);
 const Limit = z.string().regex(/^[1-9]\d{0,3}$/, "`limit` must be a number from 1 to 9999.");
 const limitQuery = validator("query", z.object({ limit: Limit.optional() }), refuseInvalid);
 
@@ -28,12 +30,24 @@ export const projectRoutes = new Hono<ApiEnv>()
     smallBody,
     promptBody,
     async (c) => {
-      const { project, run } = await startProject(c.var.forge, callerOf(c), c.req.valid("json").prompt);
+      const { project, run } = await startProject(c.var.forge, callerOf(c), c.req.valid("json"));
       return c.json({ project: toProject(project, c.req.url), run }, 201);
     },
   )
   .get("/:id", documented("Get a project", Project), async (c) =>
     c.json(toProject(await getProject(c.var.forge.db, c.var.ownerId, c.req.param("id")), c.req.url)),
+  )
+  .patch(
+    "/:id",
+    documented("Choose a project's model", Project),
+    smallBody,
+    validator("json", z.strictObject({ model: ModelName.nullable() }), refuseInvalid),
+    async (c) => {
+      const { model } = c.req.valid("json");
+      return c.json(
+        toProject(await chooseProjectModel(c.var.forge, c.var.ownerId, c.req.param("id"), model), c.req.url),
+      );
+    },
   )
   .delete(
     "/:id",
@@ -54,7 +68,7 @@ export const projectRoutes = new Hono<ApiEnv>()
     smallBody,
     promptBody,
     async (c) =>
-      c.json({ run: await sendMessage(c.var.forge, callerOf(c), c.req.param("id"), c.req.valid("json").prompt) }, 201),
+      c.json({ run: await sendMessage(c.var.forge, callerOf(c), c.req.param("id"), c.req.valid("json")) }, 201),
   )
   .post(
     "/:id/preview",

@@ -3,11 +3,11 @@ import { streamSSE } from "hono/streaming";
 import { validator } from "hono-openapi";
 import { z } from "zod";
 import { RunEvent } from "../../contracts/events.ts";
-import { Run } from "../../contracts/runs.ts";
+import { Run, RunChoices } from "../../contracts/runs.ts";
 import { cancelRun } from "../../features/runs/cancel.ts";
-import { resumeRun } from "../../features/runs/requests.ts";
+import { resumeRun } from "../../features/runs/resume.ts";
 import { followEvents, getRun, getRunRow, listEvents } from "../../features/runs/runs.ts";
-import { type ApiEnv, documented, refuseInvalid } from "../http.ts";
+import { type ApiEnv, documented, optionalBody, refuseInvalid, smallBody } from "../http.ts";
 
 const Seq = z.string().regex(/^\d{1,9}$/, "`after` must be the number of an event.");
 
@@ -40,6 +40,11 @@ export const runRoutes = new Hono<ApiEnv>()
   .post("/:id/cancel", documented("Stop a run and keep its work", Run), async (c) =>
     c.json(await cancelRun(c.var.forge, c.var.ownerId, c.req.param("id"))),
   )
-  .post("/:id/resume", documented("Continue a failed or stopped run", Run), async (c) =>
-    c.json(await resumeRun(c.var.forge, c.var.ownerId, c.req.param("id"))),
+  .post(
+    "/:id/resume",
+    documented("Continue a waiting, failed or stopped run", Run),
+    smallBody,
+    optionalBody,
+    validator("json", RunChoices, refuseInvalid),
+    async (c) => c.json(await resumeRun(c.var.forge, c.var.ownerId, c.req.param("id"), c.req.valid("json"))),
   );

@@ -13,6 +13,7 @@ export function toProject(row: ProjectRow, reachedAt: string): Project {
     id: row.id,
     name: row.name,
     stack: row.stack,
+    model: row.model,
     previewUrl: previewUrl(row.previewKey, reachedAt),
     revision,
     hasChanges: revision !== row.firstRevisionId,

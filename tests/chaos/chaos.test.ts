@@ -18,7 +18,7 @@ test("a build takes the steps of this pipeline version", () => {
       .map((name) => name.split(" ")[1]);
   // If the steps have changed, runs that are under way cannot be replayed: raise PIPELINE_VERSION with them.
   expect({ PIPELINE_VERSION, build: steps("build").join(" "), repair: steps("task1").join(" ") }).toEqual({
-    PIPELINE_VERSION: 1,
+    PIPELINE_VERSION: 2,
     build: "claim check-0 check-1 commit",
     repair: "begin generate-network-id generate-agent-ids-0 model-0 tool-1/R-001/0/0 summarise",
   });

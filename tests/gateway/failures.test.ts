@@ -1,22 +1,27 @@
 import type { ServerResponse } from "node:http";
 import { inspect } from "node:util";
 import { describe, expect, test } from "vitest";
+import { PATIENCE, timeLimits } from "../../features/gateway/retry.ts";
 import { startModel } from "../support/model.ts";
 import { serve } from "../support/model-server.ts";
-import { APIS, aimedAt, during, KEY, useGateway } from "./fixture.ts";
+import { aimedAt, during, KEY, PROVIDERS, useGateway } from "./fixture.ts";
 
 const { open, openWithModel } = useGateway();
 const SSE = { "content-type": "text/event-stream" };
 const event = (data: unknown) => `data: ${JSON.stringify(data)}\n\n`;
 const busy = (status: number, headers = {}) => ({ status, error: { message: "Too busy." }, headers });
 
+/** A server with no list of models. */
+const serveCalls = (answer: (response: ServerResponse) => unknown) =>
+  serve(({ method }, response) => (method === "POST" ? answer(response) : response.writeHead(404).end()));
+
 const WIRE = {
-  chat: {
+  compatible: {
     start: event({ choices: [{ delta: { content: "Hi." } }] }),
     end: event({ choices: [{ delta: {}, finish_reason: "stop" }] }),
     error: event({ error: { message: "The server fell over.", type: "server_error" } }),
   },
-  responses: {
+  openai: {
     start:
       event({ type: "response.output_item.added", output_index: 0, item: { type: "message", id: "m" } }) +
       event({ type: "response.output_text.delta", output_index: 0, item_id: "m", delta: "Hi." }),
@@ -29,9 +34,7 @@ const WIRE = {
   },
 };
 
-describe.each(APIS)("over %s", (api) => {
-  const { start, end, error } = WIRE[api];
-
+describe.each(PROVIDERS)("through %s", (api) => {
   test("a socket that closes in the second file is retried, with no half file and one charge", async () => {
     const calls = ["a.ts", "b.ts"].map((path) => ({ name: "write", arguments: { path, content: "x".repeat(500) } }));
     const { ask, requests, progress, ledger } = await openWithModel(api, () => ({
@@ -42,6 +45,60 @@ describe.each(APIS)("over %s", (api) => {
     expect(progress.map(({ type }) => type).sort()).toEqual(["retrying", "writing", "writing"]);
     expect(await ledger()).toHaveLength(1);
   });
+
+  test("four 429s with Retry-After are waited out as told, and each wait is announced", async () => {
+    const { ask, requests, progress, ledger } = await openWithModel(api, () =>
+      requests.length <= 4 ? busy(429, { "retry-after": "0.02" }) : { text: "At last." },
+    );
+    expect((await ask()).text).toBe("At last.");
+    expect(progress).toMatchObject([1, 2, 3, 4].map((retry) => ({ type: "retrying", retry, waitMs: 20 })));
+    expect(await ledger()).toHaveLength(1);
+  });
+
+  test("status 200 and then an error shows the provider's own message", async () => {
+    const errorAfter = { chars: 5, message: "The weights caught fire" };
+    const { ask, ledger } = await openWithModel(api, () => ({ text: "x".repeat(200), errorAfter }));
+    await expect(ask()).rejects.toThrow("The weights caught fire");
+    expect(await ledger()).toEqual([]);
+  });
+
+  test("an account that is out of credit is not asked again", async () => {
+    const { ask, requests } = await openWithModel(api, () => ({ outOfCredit: true }));
+    await expect(ask()).rejects.toMatchObject({ code: "model_out_of_credit" });
+    expect(requests).toHaveLength(1);
+  });
+
+  test("a model that hangs is tried twice, then times out", async () => {
+    const { ask, requests } = await openWithModel(api, () => new Promise(() => {}), { patience: { stallMs: 1000 } });
+    await expect(ask()).rejects.toMatchObject({ code: "model_timed_out" });
+    expect(requests).toHaveLength(2);
+  });
+
+  test("a model that is slow to its first byte is waited for, and that is shown", async () => {
+    const { ask, progress, requests } = await openWithModel(
+      api,
+      async () => {
+        await expect.poll(() => progress.length).toBe(1);
+        return { text: "Loaded." };
+      },
+      { patience: { quietMs: 20 } },
+    );
+    expect((await ask()).text).toBe("Loaded.");
+    expect(progress).toEqual([{ type: "waiting", model: requests[0]!.model }]);
+  });
+
+  test("503 on every call ends after five retries, with nothing stored or charged", async () => {
+    const { ask, requests, ledger, stored } = await openWithModel(api, () => busy(503));
+    await expect(ask()).rejects.toMatchObject({
+      code: "model_unavailable",
+      message: expect.stringContaining("Too busy."),
+    });
+    expect([requests.length, await ledger(), await stored()]).toEqual([6, [], []]);
+  });
+});
+
+describe.each(["compatible", "openai"] as const)("on the wire of %s", (api) => {
+  const { start, end, error } = WIRE[api];
 
   test("passing failures are waited out as the provider asks", async () => {
     const failures = [
@@ -62,21 +119,11 @@ describe.each(APIS)("over %s", (api) => {
     );
   });
 
-  test("503 on every call ends after five retries, with nothing stored or charged", async () => {
-    const { ask, requests, ledger, stored } = await openWithModel(api, () => busy(503));
-    await expect(ask()).rejects.toMatchObject({
-      code: "model_unavailable",
-      message: expect.stringContaining("Too busy."),
-    });
-    expect([requests.length, await ledger(), await stored()]).toEqual([6, [], []]);
-  });
-
   test.each([
     [401, {}, "model_key_rejected"],
     [402, {}, "model_out_of_credit"],
     [429, { type: "insufficient_quota" }, "model_out_of_credit"],
     [429, { code: "project_spend_limit_exceeded" }, "model_out_of_credit"],
-    [400, { code: "context_length_exceeded" }, "model_rejected"],
     [403, {}, "model_rejected"],
   ])("%i %j is final, in the provider's words but without the key", async (status, fields, code) => {
     const { ask, requests } = await openWithModel(api, () => ({ status, error: { message: `No, ${KEY}`, ...fields } }));
@@ -104,7 +151,7 @@ describe.each(APIS)("over %s", (api) => {
   ])("a reply that %s is retried", async (_name, misbehave, reason) => {
     let served = 0;
     const server = await during(
-      serve((_request, response) => (served++ ? response.writeHead(200, SSE).end(start + end) : misbehave(response))),
+      serveCalls((response) => (served++ ? response.writeHead(200, SSE).end(start + end) : misbehave(response))),
     );
     const { ask, progress } = await open({ ...aimedAt(api, server), patience: { stallMs: 700 } });
     expect((await ask()).text).toBe("Hi.");
@@ -113,7 +160,7 @@ describe.each(APIS)("over %s", (api) => {
 
   test("keep-alive comments hold a reply open past the limit on silence", async () => {
     const server = await during(
-      serve((_request, response) => {
+      serveCalls((response) => {
         response.writeHead(200, SSE);
         let left = 40;
         const timer = setInterval(() => (left-- > 0 ? response.write(": wait\n\n") : response.end(start + end)), 50);
@@ -144,14 +191,14 @@ describe.each(APIS)("over %s", (api) => {
 
 test("cancelling ends the wait for a retry", async () => {
   const stop = new AbortController();
-  const { ask, requests } = await openWithModel("chat", () => busy(429, { "retry-after": "120" }));
+  const { ask, requests } = await openWithModel("compatible", () => busy(429, { "retry-after": "120" }));
   const asking = ask(0, undefined, { signal: stop.signal, onProgress: async () => stop.abort() });
   await expect(asking).rejects.toMatchObject({ code: "cancelled" });
   expect(requests).toHaveLength(1);
 });
 
 test("a listener's own failure is not blamed on the provider", async () => {
-  const { ask, requests } = await openWithModel("chat", () => ({
+  const { ask, requests } = await openWithModel("compatible", () => ({
     calls: [{ name: "write", arguments: { path: "a" } }],
   }));
   await expect(ask(0, undefined, { onProgress: () => Promise.reject(new Error("Mine")) })).rejects.toThrow(/^Mine$/);
@@ -162,7 +209,13 @@ test("a redirect is reported, not followed", async () => {
   const elsewhere = await during(startModel(() => ({ text: "Hi." })));
   const location = `${elsewhere.url}/chat/completions`;
   const server = await during(serve((_request, response) => response.writeHead(307, { location }).end()));
-  const { ask } = await open(aimedAt("chat", server));
+  const { ask } = await open(aimedAt("compatible", server));
   await expect(ask()).rejects.toMatchObject({ code: "model_rejected", message: expect.stringContaining(location) });
   expect(elsewhere.requests).toEqual([]);
+});
+
+test("a local model is given longer than a hosted one, unless the operator says otherwise", () => {
+  expect(timeLimits(PATIENCE, "anthropic")).toEqual({ stallMs: 300_000, deadlineMs: 1_800_000 });
+  expect(timeLimits(PATIENCE, "ollama").stallMs).toBe(1_800_000);
+  expect(timeLimits({ ...PATIENCE, stallMs: 999_999_000 }, "ollama").deadlineMs).toBeLessThan(2 ** 31);
 });

@@ -1,12 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import type { Reply } from "../support/model.ts";
-import { APIS, results, useGateway } from "./fixture.ts";
+import { results, useGateway } from "./fixture.ts";
 
 const { openWithModel } = useGateway();
 const good = { name: "write", arguments: { path: "a.ts" } };
 
-describe.each(APIS)("over %s", (api) => {
+// The other providers send arguments as objects, which cannot be malformed.
+describe.each(["compatible", "openai", "openrouter"] as const)("through %s", (api) => {
   /** Gets the same answer three times: the strict stand-in refuses a later turn if the history is unsound. */
   async function converse(answer: Reply) {
     const { ask } = await openWithModel(api, () => answer);

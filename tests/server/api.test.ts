@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { unzipSync } from "fflate";
 import { beforeAll, describe, expect, test } from "vitest";
 import { RunEvent } from "../../contracts/events.ts";
+import type { ModelSettings } from "../../contracts/models.ts";
 import { Project } from "../../contracts/projects.ts";
 import { MAX_PROMPT_CHARS, Run } from "../../contracts/runs.ts";
 import { signInLink } from "../../server/credentials.ts";
@@ -135,14 +136,15 @@ describe("bad input", () => {
   });
 
   test("a bad key is refused with the cause, and is neither stored nor sent back", async () => {
-    const response = await suite.forge.send("PUT", "/api/model", {
+    const response = await suite.forge.send("PUT", "/api/models/providers/compatible", {
       apiKey: "sk-wrong-key-123456",
       baseUrl: suite.model.url,
     });
     const refusal = await failure(response);
     expect(refusal).toMatchObject({ status: 400, code: "model_key_rejected" });
     expect(refusal.message).not.toContain("sk-wrong-key-123456");
-    expect(await suite.forge.json("GET", "/api/model")).toMatchObject({ source: "environment" });
+    const { providers } = await suite.forge.json<ModelSettings>("GET", "/api/models/settings");
+    expect(providers[0]).toMatchObject({ id: "compatible", source: "environment" });
   });
 });
 

@@ -45,7 +45,7 @@ test("a backup taken during a run restores under another master key, and the run
   onTestFinished(() => model.close());
   const source = await startTestForge();
   onTestFinished(() => source.stop());
-  await source.json("PUT", "/api/model", { apiKey: "sk-test-key", baseUrl: model.url });
+  await source.json("PUT", "/api/models/providers/compatible", { apiKey: "sk-test-key", baseUrl: model.url });
   const thinking = gate();
   script.play({ calls: [write({ "src/App.tsx": app("Half") })] }, thinking.hold({ text: done() }));
   const started = await source.start("An app");

@@ -32,12 +32,12 @@ test.each(versions)("data of format version %i opens whole, and its held draft c
   onTestFinished(() => forge.stop());
   const found = await survey(forge);
   expect(found).toMatchObject(set.expected());
-  expect(found.model.source).toBe("stored");
+  expect(found.models.providers[0]!.source).toBe("stored");
 
   const script = new Script();
   const model = await startModel(script.answer);
   onTestFinished(() => model.close());
-  await forge.json("PUT", "/api/model", { apiKey: "sk-test-key", baseUrl: model.url });
+  await forge.json("PUT", "/api/models/providers/compatible", { apiKey: "sk-test-key", baseUrl: model.url });
   script.play({ calls: [write({ "src/extra.ts": "export {};\n" })], text: done() });
   const held = found.projects[0]!.runs.find((run) => run.draftHeld)!;
   await forge.json("POST", `/api/runs/${held.id}/resume`);

@@ -18,10 +18,12 @@ const script = new Script();
 const model = await startModel(script.answer, { apiKey: "sk-test-key" });
 const forge = await startTestForge();
 try {
-  await forge.json("PUT", "/api/model", { apiKey: "sk-test-key", baseUrl: model.url });
+  await forge.json("PUT", "/api/models/providers/compatible", { apiKey: "sk-test-key", baseUrl: model.url });
+  await forge.json("PATCH", "/api/models/settings", { roles: { namer: "gpt-6-luna" }, maxCostUsd: 2.5 });
   script.play({ calls: [write({ "src/App.tsx": app("Grüße 🌍") })], text: done() });
   const { project, run } = await forge.build("A greeting");
   assert.equal(run.status, "succeeded");
+  await forge.json("PATCH", `/api/projects/${project.id}`, { model: "gpt-6.2-sol" });
   const everyByte = Uint8Array.from({ length: 256 }, (_, byte) => byte);
   assert((await forge.put(project.id, "public/bytes.bin", everyByte)).ok);
 

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { ModelStatus } from "../../contracts/models.ts";
+import type { ModelSettings } from "../../contracts/models.ts";
 import type { FileInfo, Project } from "../../contracts/projects.ts";
 import type { RunList } from "../../contracts/runs.ts";
 import type { Client } from "../support/forge.ts";
@@ -23,7 +23,7 @@ export async function surveyProject(forge: Client, id: string) {
 export async function survey(forge: Client) {
   const { projects } = await forge.json<{ projects: Project[] }>("GET", "/api/projects");
   return {
-    model: await forge.json<ModelStatus>("GET", "/api/model"),
+    models: await forge.json<ModelSettings>("GET", "/api/models/settings"),
     projects: await Promise.all(projects.map(({ id }) => surveyProject(forge, id))),
   };
 }

@@ -16,10 +16,22 @@ import { databaseUrlFor } from "./database.ts";
 /** One install of the template's packages serves every test. */
 const PACKAGE_CACHE = assetPath("node_modules/.cache/forge-tests");
 
+/** Nothing listens here, so a provider that a test leaves out is never the real one. */
+const NOWHERE = "http://127.0.0.1:2";
+export const NO_PROVIDERS = {
+  openai: NOWHERE,
+  anthropic: NOWHERE,
+  gemini: NOWHERE,
+  openrouter: NOWHERE,
+  ollama: NOWHERE,
+};
+
 /** The machine's environment without any Forge settings or keys of the person running the tests. */
 export function testEnvironment(home: string, settings: Record<string, string> = {}): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(
-    ([name]) => name === "FORGE_CHROMIUM" || !/^(FORGE_|OPENAI_|INNGEST_|E2B_|DATABASE_URL$|HOST$)/.test(name),
+    ([name]) =>
+      name === "FORGE_CHROMIUM" ||
+      !/^(FORGE_|OPENAI_|ANTHROPIC_|GEMINI_|OPENROUTER_|OLLAMA_|INNGEST_|E2B_|DATABASE_URL$|HOST$)/.test(name),
   );
   return { ...Object.fromEntries(inherited), FORGE_HOME: home, FORGE_CACHE: PACKAGE_CACHE, PORT: "0", ...settings };
 }
@@ -149,7 +161,7 @@ export async function startTestForge(
   const model: Record<string, string> = modelUrl ? { OPENAI_BASE_URL: modelUrl, OPENAI_API_KEY: "sk-test-key" } : {};
   const forge = await startForge(
     loadConfig(testEnvironment(home, { ...model, DATABASE_URL: (await databaseUrlFor(home)) ?? "", ...env }), home),
-    startOptions,
+    { ...startOptions, providerUrls: { ...NO_PROVIDERS, ...startOptions.providerUrls } },
   );
   return Object.assign(new Client(forge), {
     home,

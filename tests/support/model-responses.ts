@@ -22,7 +22,6 @@ import {
   TOOL_NAME,
   textOf,
 } from "./model-protocol.ts";
-import { type ModelRequest, type Reply, type StandIn, serveProtocol } from "./model-server.ts";
 
 interface Item {
   type?: string;
@@ -181,11 +180,3 @@ export const responses: Protocol<ResponsesBody> = {
 
   stream,
 };
-
-/** Like `startModel`, for OpenAI's Responses API and a model that reasons before every answer. */
-export function startResponsesModel(
-  answer: (request: ModelRequest<ResponsesBody>) => Reply | Promise<Reply>,
-  options: { apiKey?: string } = {},
-): Promise<StandIn<ResponsesBody>> {
-  return serveProtocol(responses, answer, options);
-}

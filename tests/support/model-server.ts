@@ -78,7 +78,7 @@ function play(response: ServerResponse, stream: Stream, { hangUpAfterChars = Inf
   let sent = 0;
   for (const [wire, chars] of stream.frames) {
     sent += chars;
-    if (sent > hangUpAfterChars) return void response.write("\n", () => response.destroy());
+    if (sent > hangUpAfterChars) return void response.write("", () => response.destroy());
     if (errorAfter && sent > errorAfter.chars) break;
     response.write(wire);
   }

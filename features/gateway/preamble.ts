@@ -1,0 +1,35 @@
+import { renderPrompt } from "../../prompts/render.ts";
+import { type Model, SMALL_CONTEXT_TOKENS } from "../models/facts.ts";
+import { hashOf } from "../revisions/tree.ts";
+import { estimateTokens } from "./tokens.ts";
+import type { ModelCall, ToolSpec } from "./types.ts";
+
+/** What providers' templates say about tools in general. */
+const TOOL_TEMPLATE_TOKENS = 300;
+
+/** What goes ahead of the messages in every request. */
+export interface Preamble {
+  system: string;
+  tools: ToolSpec[];
+  tokens: number;
+  /** Signed reasoning is accepted back only while this stays the same. */
+  setup: string;
+}
+
+/** A model that refuses tools is told of them in its prompt, and its calls are read from its text. */
+export function preambleFor({ endpoint, takesTools, small }: Model, call: ModelCall, windowTokens: number): Preamble {
+  const given = ((small || windowTokens < SMALL_CONTEXT_TOKENS) && call.forSmallModels) || call;
+  const specs = given.tools.map(({ name, description, parameters }) => ({ name, description, parameters }));
+  const lines = specs.map((spec) => JSON.stringify(spec)).join("\n");
+  const inPrompt = !takesTools && specs.length > 0;
+  const system = inPrompt
+    ? `${given.system}\n\n${renderPrompt("messages/text-tools", { tools: lines })}`
+    : given.system;
+  const tools = inPrompt ? [] : specs;
+  return {
+    system,
+    tools,
+    tokens: estimateTokens(system) + (tools.length > 0 ? estimateTokens(lines) + TOOL_TEMPLATE_TOKENS : 0),
+    setup: hashOf(JSON.stringify([endpoint, system, tools])),
+  };
+}

@@ -1,0 +1,85 @@
+import type { ModelMessage } from "ai";
+import type { TokenUsage } from "../../adapters/providers/types.ts";
+import { ForgeError } from "../../contracts/errors.ts";
+import type { Model } from "../models/facts.ts";
+import { writeDigest } from "./digest.ts";
+import type { Preamble } from "./preamble.ts";
+import { estimateTokens } from "./tokens.ts";
+import { type StoredTurn, toMessages } from "./transcript.ts";
+import type { ModelCall } from "./types.ts";
+
+const ASSUMED_WINDOW_TOKENS = 128_000;
+/** Past this, several providers charge double and answers get no better. */
+const MAX_WINDOW_TOKENS = 200_000;
+const MAX_OUTPUT_TOKENS = 64_000;
+const OUTPUT_SHARE = 0.25;
+/** For what a provider's template adds around a message, and around the whole. */
+const MESSAGE_TOKENS = 12;
+const MARGIN_TOKENS = 128;
+
+export interface FittedRequest {
+  messages: ModelMessage[];
+  /** Set when the history starts afresh with this request. */
+  digest: string | null;
+  inputTokens: number;
+  windowTokens: number;
+  maxOutputTokens: number | undefined;
+}
+
+/** How much of a model's window Forge works in. */
+export function windowOf({ info }: Model): number {
+  return Math.min(info.contextTokens ?? ASSUMED_WINDOW_TOKENS, MAX_WINDOW_TOKENS);
+}
+
+/**
+ * Extends the history unchanged while that fits and the model would accept it, and otherwise starts it afresh from a
+ * digest. Undefined when not even the user's instructions fit.
+ */
+export function fitRequest(
+  { history, call, model, preamble }: { history: StoredTurn[]; call: ModelCall; model: Model; preamble: Preamble },
+  windowTokens: number,
+): FittedRequest | undefined {
+  const room = windowTokens - Math.min(model.outputTokens ?? Infinity, Math.ceil(windowTokens * OUTPUT_SHARE));
+  const fitted = (digest: string | null, inputTokens: number): FittedRequest => ({
+    messages: toMessages(history, { input: call.input, digest }),
+    digest,
+    inputTokens,
+    windowTokens,
+    maxOutputTokens: outputCap(model, windowTokens - inputTokens - MARGIN_TOKENS),
+  });
+
+  const last = history.at(-1);
+  const added = call.input.reduce((sum, { text }) => sum + estimateTokens(text) + MESSAGE_TOKENS, 0);
+  const extended = (last?.usedTokens ?? preamble.tokens) + added;
+  if (extended <= room && (!last || last.setup === preamble.setup)) return fitted(null, extended);
+
+  const digest = writeDigest(history, call, room - preamble.tokens - MESSAGE_TOKENS);
+  if (digest === undefined) return undefined;
+  return fitted(digest, preamble.tokens + estimateTokens(digest) + MESSAGE_TOKENS);
+}
+
+export function doesNotFit({ info }: Model, windowTokens: number): ForgeError {
+  const raise = info.provider === "ollama" ? "raise the context size in Settings, " : "";
+  return new ForgeError(
+    "model_context_full",
+    `The request does not fit in the ${windowTokens.toLocaleString("en")} tokens that ${info.id} can hold. Shorten it, ${raise}or choose a model with a larger context.`,
+  );
+}
+
+/** The window to try next, when the provider has found a request too long after all. */
+export function narrowed({ windowTokens, inputTokens, maxOutputTokens }: FittedRequest, stated?: number): number {
+  if (stated !== undefined && stated < windowTokens) return stated;
+  return maxOutputTokens ? Math.floor((inputTokens + maxOutputTokens) * 0.6) : inputTokens;
+}
+
+/** What the request and its answer take of the window: the provider's own count, where that can be about this request. */
+export function tokensUsed(request: FittedRequest, usage: TokenUsage | null, estimatedOutput: number): number {
+  const plausible = usage && usage.inputTokens >= request.inputTokens / 3 && usage.inputTokens <= request.windowTokens;
+  return plausible ? usage.inputTokens + usage.outputTokens : request.inputTokens + estimatedOutput;
+}
+
+/** Where a model's limit is unknown, any number might be over it, so the provider is left to decide. */
+function outputCap({ info, outputTokens }: Model, left: number): number | undefined {
+  if (outputTokens === undefined && info.provider !== "ollama") return undefined;
+  return Math.min(outputTokens ?? Infinity, MAX_OUTPUT_TOKENS, left);
+}

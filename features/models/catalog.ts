@@ -1,0 +1,51 @@
+import { existsSync, readFileSync } from "node:fs";
+import { z } from "zod";
+import { ForgeError } from "../../contracts/errors.ts";
+import { ContextTokens } from "../../contracts/models.ts";
+import { ModelKind, Price, ProviderId } from "../../contracts/providers.ts";
+import shipped from "./catalog.json" with { type: "json" };
+
+const Ref = z.string().regex(new RegExp(`^(${ProviderId.options.join("|")}):.`), "must be written as provider:id");
+
+const Facts = z
+  .strictObject({
+    kind: ModelKind,
+    contextTokens: ContextTokens,
+    outputTokens: z.int().positive(),
+    price: Price,
+    retiresOn: z.iso.date(),
+    replacement: Ref,
+    small: z.boolean(),
+  })
+  .partial();
+export type Facts = z.infer<typeof Facts>;
+
+const FactsByRef = z.record(Ref, Facts);
+
+const Shipped = z.object({
+  /** Best first: a provider's default is the first that has not retired. */
+  suggested: z.partialRecord(ProviderId, z.array(z.string())),
+  /** How a bare id gives its provider away. */
+  prefixes: z.partialRecord(ProviderId, z.array(z.string())),
+  models: FactsByRef,
+});
+
+/** What Forge knows of models besides what their providers say. */
+export interface Catalog extends z.infer<typeof Shipped> {
+  /** The operator's own, which outrank everything else. */
+  overrides: Record<string, Facts>;
+}
+
+export function loadCatalog(overridesFile?: string): Catalog {
+  const overrides = overridesFile && existsSync(overridesFile) ? readOverrides(overridesFile) : {};
+  return { ...Shipped.parse(shipped), overrides };
+}
+
+function readOverrides(file: string): Record<string, Facts> {
+  try {
+    return FactsByRef.parse(JSON.parse(new TextDecoder().decode(readFileSync(file))));
+  } catch (error) {
+    const cause = error instanceof z.ZodError ? z.prettifyError(error) : (error as Error).message;
+    throw new ForgeError("invalid_config", `${file} must map names like "openai:gpt-5.2" to their facts. ${cause}`);
+  }
+}

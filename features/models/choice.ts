@@ -1,0 +1,100 @@
+import type { ListedModel } from "../../adapters/providers/types.ts";
+import { ForgeError } from "../../contracts/errors.ts";
+import { KEY_VARIABLES, PROVIDER_NAMES, ProviderId } from "../../contracts/providers.ts";
+import type { OwnAccount } from "./accounts.ts";
+import { describeModel, findListed, type Model, suggestedModels } from "./facts.ts";
+import { requireUsable } from "./refusals.ts";
+import { accountFor, listingOf, type Setup } from "./setup.ts";
+
+/** Who is asking, and the models that the run's message and its project name. */
+export interface Wish {
+  role: { id: string; writesCode: boolean };
+  message?: string | null;
+  project?: string | null;
+}
+
+/** The model that a call goes to. Throws, with the reason, when there is none or it cannot be used. */
+export async function chooseModel(setup: Setup, wish: Wish): Promise<Model> {
+  return requireUsable(setup, await intendedModel(setup, wish));
+}
+
+/** The model that the choices come to, which may have retired. */
+export function intendedModel(setup: Setup, { role, message, project }: Wish): Promise<Model> {
+  if (setup.localOnly) return defaultOf(setup, accountFor(setup, "ollama") ?? notSetUp("ollama"));
+  // The picker beside a prompt is about who writes the code. Another role keeps a model that it was given.
+  const own = setup.roleModels[role.id];
+  const name = (role.writesCode ? (message ?? project ?? own) : (own ?? message ?? project)) ?? setup.defaultModel;
+  if (name) return namedModel(setup, name);
+
+  // A local model that has been turned off stays off.
+  const first = setup.accounts.find(({ provider, source }) => provider !== "ollama" || source === "environment");
+  if (setup.shared.model && !first?.model) return namedModel(setup, setup.shared.model);
+  return defaultOf(setup, first ?? notSetUp());
+}
+
+/** A name as `provider:id`, once it is known to be a model that can write code. */
+export async function checkedName(setup: Setup, name: string): Promise<string> {
+  return (await requireUsable(setup, await namedModel(setup, name))).info.ref;
+}
+
+export async function defaultOf(setup: Setup, account: OwnAccount): Promise<Model> {
+  const { models, failure } = await listingOf(setup, account);
+  const id = account.model ?? pickFrom(setup, account, models);
+  if (id) return describeModel(setup, account, id, models);
+  const advice = account.provider === "ollama" ? "Get one with `ollama pull qwen3-coder`." : "Choose one in Settings.";
+  throw new ForgeError(
+    "model_not_configured",
+    failure?.message ?? `${PROVIDER_NAMES[account.provider]} has no model to write code with. ${advice}`,
+  );
+}
+
+/** Among an Ollama's models, one that takes tools is best, then one made for code, then the largest. */
+export function bestFirst(models: ListedModel[]): ListedModel[] {
+  const merit = ({ id, takesTools }: ListedModel): number =>
+    (takesTools === false ? 0 : 2) + Number(/code|devstral/i.test(id));
+  return models.toSorted((a, b) => merit(b) - merit(a) || (b.parameters ?? 0) - (a.parameters ?? 0));
+}
+
+function pickFrom(setup: Setup, account: OwnAccount, listing: ListedModel[]): string | undefined {
+  const coding = listing.filter(({ kind = "coding" }) => kind === "coding");
+  if (account.provider === "ollama") return bestFirst(coding)[0]?.id;
+  if (account.provider !== "compatible") return suggestedModels(setup, account, listing)[0];
+  // Among a stranger's many models, any pick of ours could be the dearest.
+  return coding.length === 1 ? coding[0]?.id : setup.catalog.suggested.openai?.[0];
+}
+
+async function namedModel(setup: Setup, name: string): Promise<Model> {
+  const provider = ProviderId.options.find((candidate) => name.startsWith(`${candidate}:`));
+  const id = provider ? name.slice(provider.length + 1) : name;
+  if (!id) throw new ForgeError("invalid_request", `"${name}" names a provider but no model.`);
+  const account = provider ? (accountFor(setup, provider) ?? notSetUp(provider, id)) : await ownerOf(setup, id);
+  return describeModel(setup, account, id, (await listingOf(setup, account)).models);
+}
+
+/** A bare id belongs to whoever lists it, else to a server that lists nothing, else to the provider that it is named for. */
+async function ownerOf(setup: Setup, id: string): Promise<OwnAccount> {
+  for (const account of setup.accounts) {
+    if (findListed((await listingOf(setup, account)).models, id)) return account;
+  }
+  const namesake = ProviderId.options.find((provider) =>
+    setup.catalog.prefixes[provider]?.some((prefix) => id.startsWith(prefix)),
+  );
+  const [server, maker] = [accountFor(setup, "compatible"), namesake && accountFor(setup, namesake)];
+  if (server && (!maker || (await listingOf(setup, server)).models.length === 0)) return server;
+  return (namesake ? maker : setup.accounts[0]) ?? notSetUp(namesake, id);
+}
+
+function notSetUp(provider?: ProviderId, id?: string): never {
+  if (!provider) {
+    const variables = Object.values(KEY_VARIABLES).join(", ");
+    throw new ForgeError(
+      "model_not_configured",
+      `No model is set up. Add a key in Settings, or set one of ${variables} or OLLAMA_HOST.`,
+    );
+  }
+  const variable = { ...KEY_VARIABLES, compatible: "OPENAI_BASE_URL", ollama: "OLLAMA_HOST" }[provider];
+  throw new ForgeError(
+    "model_not_configured",
+    `${id ?? "The local model"} needs ${PROVIDER_NAMES[provider]}, which is not set up. Add it in Settings or set ${variable}, or choose another model.`,
+  );
+}

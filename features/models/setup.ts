@@ -1,0 +1,55 @@
+import { eq } from "drizzle-orm";
+import type { ProviderId } from "../../contracts/providers.ts";
+import type { Db } from "../../db/database.ts";
+import { type ModelSettingsRow, modelSettings } from "../../db/schema/users.ts";
+import { accountsOf, type OwnAccount } from "./accounts.ts";
+import type { Listing } from "./listings.ts";
+import type { Models } from "./models.ts";
+
+const DEFAULT_MAX_COST_USD = 5;
+
+export type Preferences = Omit<ModelSettingsRow, "ownerId">;
+
+/** One owner's accounts and choices, as they stand. */
+export interface Setup extends Models, Preferences {
+  accounts: OwnAccount[];
+}
+
+export async function loadSetup(models: Models, ownerId: string): Promise<Setup> {
+  return { ...models, ...(await preferencesOf(models.db, ownerId)), accounts: await accountsOf(models, ownerId) };
+}
+
+export async function preferencesOf(db: Db, ownerId: string): Promise<Preferences> {
+  const [row] = await db.select().from(modelSettings).where(eq(modelSettings.ownerId, ownerId));
+  return row ?? { defaultModel: null, roleModels: {}, localOnly: false, maxCostUsd: null };
+}
+
+/** `change` sees the row under a lock, so two changes at once both hold. */
+export async function changePreferences(
+  db: Db,
+  ownerId: string,
+  change: (current: Preferences) => Partial<Preferences>,
+): Promise<void> {
+  await db.transaction(async (tx) => {
+    const [row] = await tx
+      .insert(modelSettings)
+      .values({ ownerId })
+      .onConflictDoUpdate({ target: modelSettings.ownerId, set: { ownerId } })
+      .returning();
+    const values = { ...change(row as Preferences), ownerId };
+    await tx.update(modelSettings).set(values).where(eq(modelSettings.ownerId, ownerId));
+  });
+}
+
+export function maxCostOf({ maxCostUsd }: Preferences): number {
+  return maxCostUsd ?? DEFAULT_MAX_COST_USD;
+}
+
+export function accountFor({ accounts }: Setup, provider: ProviderId): OwnAccount | undefined {
+  return accounts.find((account) => account.provider === provider);
+}
+
+/** While the local model is on, no other provider is asked even for its list. */
+export async function listingOf({ localOnly, listings }: Setup, account: OwnAccount): Promise<Listing> {
+  return localOnly && account.provider !== "ollama" ? { models: [] } : listings.get(account);
+}

@@ -1,0 +1,38 @@
+import type { Forge } from "../forge.ts";
+import { chooseModel, type Wish } from "../models/choice.ts";
+import { retirementNotice } from "../models/refusals.ts";
+import { loadSetup, maxCostOf } from "../models/setup.ts";
+import { CODER } from "../roles/roles.ts";
+
+interface Readiness {
+  /** The message's own model, as `provider:id`. */
+  model: string | null;
+  /** The owner's cap for a run that names none. */
+  maxCostUsd: number;
+  notice?: string;
+}
+
+/**
+ * An app that could not be stored, run or checked is not worth paying a model for.
+ * `wanted` is null for a run that calls none.
+ */
+export async function requireReady(
+  forge: Forge,
+  ownerId: string,
+  wanted: Omit<Wish, "role"> | null,
+): Promise<Readiness> {
+  const setup = await loadSetup(forge.models, ownerId);
+  const readiness: Readiness = { model: null, maxCostUsd: maxCostOf(setup) };
+  if (wanted) {
+    const { info } = await chooseModel(setup, { ...wanted, role: CODER });
+    readiness.model = wanted.message ? info.ref : null;
+    const overruled = setup.localOnly && wanted.message && ![info.ref, info.id].includes(wanted.message);
+    readiness.notice = overruled
+      ? `The local model is on, so ${info.id} was used instead of ${wanted.message}.`
+      : retirementNotice(info);
+  }
+  await forge.room.require();
+  await forge.workspaces.source.probe();
+  await forge.browser.start();
+  return readiness;
+}

@@ -1,0 +1,50 @@
+import { ForgeError } from "../../contracts/errors.ts";
+import type { Run, RunChoices } from "../../contracts/runs.ts";
+import type { Db } from "../../db/database.ts";
+import type { Forge } from "../forge.ts";
+import { countedUsd } from "../gateway/ledger.ts";
+import { getProject } from "../projects/projects.ts";
+import { logEvent, type RunRef } from "./events.ts";
+import { dispatch, lockQueue } from "./queue.ts";
+import { requireReady } from "./readiness.ts";
+import { getRun, getRunRow, updateRun, warn } from "./runs.ts";
+
+/** Queues a waiting, failed or cancelled run again. It goes on from the work that it had done. */
+export async function resumeRun(forge: Forge, ownerId: string, runId: string, choices: RunChoices): Promise<Run> {
+  const stopped = await getRunRow(forge.db, ownerId, runId);
+  const project = await getProject(forge.db, ownerId, stopped.projectId);
+  const wanted = { message: choices.model ?? stopped.model, project: project.model };
+  const { model, notice } = await requireReady(forge, ownerId, stopped.example === null ? wanted : null);
+
+  return forge.db.transaction(async (tx) => {
+    await lockQueue(tx);
+    const row = await getRunRow(tx, ownerId, runId);
+    if (row.status !== "failed" && row.status !== "cancelled" && row.status !== "waiting") {
+      throw new ForgeError("conflict", `This run is ${row.status}, so there is nothing to continue.`);
+    }
+    const spent = await countedUsd(tx, runId);
+    const allowanceUsd = choices.maxCostUsd ?? row.allowanceUsd;
+    const capUsd = choices.maxCostUsd || spent >= row.capUsd ? spent + allowanceUsd : row.capUsd;
+    const warnings = row.warnings.filter(({ check }) => check === "namer");
+    await updateRun(tx, runId, { model, capUsd, allowanceUsd, warnings });
+    const run = await queueAgain(tx, row);
+    if (notice) await warn(tx, run, "model", notice);
+    await dispatch(forge, tx);
+    return getRun(tx, ownerId, runId);
+  });
+}
+
+/** Begins the run's next attempt. */
+export async function queueAgain(tx: Db, { id, projectId, ownerId, attempt }: RunRef): Promise<RunRef> {
+  const run = { id, projectId, ownerId, attempt: attempt + 1 };
+  await updateRun(tx, id, {
+    status: "queued",
+    attempt: run.attempt,
+    executionId: null,
+    error: null,
+    startedAt: null,
+    finishedAt: null,
+  });
+  await logEvent(tx, run, "queued", { type: "run.queued" });
+  return run;
+}

@@ -1,0 +1,69 @@
+import { Hono } from "hono";
+import { validator } from "hono-openapi";
+import { z } from "zod";
+import {
+  KeyedProvider,
+  LocalAddress,
+  LocalChange,
+  LocalModels,
+  ModelList,
+  ModelSettings,
+  ProviderCredentials,
+  SettingsChange,
+} from "../../contracts/models.ts";
+import { removeProvider, saveProvider, testProvider } from "../../features/models/keys.ts";
+import { changeLocal, testLocal } from "../../features/models/local.ts";
+import { changeSettings, describeSettings, listChoices } from "../../features/models/settings.ts";
+import { type ApiEnv, documented, refuseInvalid, smallBody } from "../http.ts";
+
+const provider = validator("param", z.object({ provider: KeyedProvider }), refuseInvalid);
+
+export const modelRoutes = new Hono<ApiEnv>()
+  .get("/", documented("List the models of every provider that is set up", ModelList), async (c) =>
+    c.json(await listChoices(c.var.forge.models, c.var.ownerId)),
+  )
+  .get("/settings", documented("Say which providers and models are set up", ModelSettings), async (c) =>
+    c.json(await describeSettings(c.var.forge.models, c.var.ownerId)),
+  )
+  .patch(
+    "/settings",
+    documented("Choose the default model, the roles' models or the spend cap", ModelSettings),
+    smallBody,
+    validator("json", SettingsChange, refuseInvalid),
+    async (c) => c.json(await changeSettings(c.var.forge.models, c.var.ownerId, c.req.valid("json"))),
+  )
+  .put(
+    "/providers/:provider",
+    documented("Test a provider's key, and store it if it works", ModelSettings),
+    provider,
+    smallBody,
+    validator("json", ProviderCredentials, refuseInvalid),
+    async (c) =>
+      c.json(await saveProvider(c.var.forge.models, c.var.ownerId, c.req.valid("param").provider, c.req.valid("json"))),
+  )
+  .delete("/providers/:provider", documented("Forget a provider's stored key", ModelSettings), provider, async (c) =>
+    c.json(await removeProvider(c.var.forge.models, c.var.ownerId, c.req.valid("param").provider)),
+  )
+  .post(
+    "/providers/:provider/test",
+    documented("Test the key that is in use for a provider", z.object({ works: z.literal(true) })),
+    provider,
+    async (c) => {
+      await testProvider(c.var.forge.models, c.var.ownerId, c.req.valid("param").provider);
+      return c.json({ works: true });
+    },
+  )
+  .post(
+    "/local/test",
+    documented("Reach an Ollama and list its models", LocalModels),
+    smallBody,
+    validator("json", LocalAddress, refuseInvalid),
+    async (c) => c.json(await testLocal(c.var.forge.models, c.var.ownerId, c.req.valid("json"))),
+  )
+  .put(
+    "/local",
+    documented("Set up the local model, or turn it on or off", ModelSettings),
+    smallBody,
+    validator("json", LocalChange, refuseInvalid),
+    async (c) => c.json(await changeLocal(c.var.forge.models, c.var.ownerId, c.req.valid("json"))),
+  );
