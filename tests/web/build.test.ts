@@ -45,7 +45,8 @@ it("goes from a prompt through live activity to a preview, a name and a summary"
 
   finish.release();
   await page.getByText("A counter that counts.").waitFor();
-  await page.getByRole("button", { name: /^Done.*Cost unknown/ }).waitFor();
+  await page.getByRole("button", { name: /^Done/ }).waitFor();
+  await page.getByRole("button", { name: /^Cost unknown/ }).waitFor();
   expect(await activity.count()).toBe(0);
   expect(await page.getByRole("list", { name: "Checks" }).getByRole("listitem").allTextContents()).toEqual([
     "Types passed",

@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { MAX_PROMPT_CHARS } from "../../contracts/runs.ts";
 import { listExamples } from "../../features/examples/examples.ts";
 import { app, done, write } from "../support/script.ts";
-import { API_KEY, accessibilityFaults, openProject, preview, send, useSession } from "./session.ts";
+import { API_KEY, accessibilityFaults, openProject, openSettings, preview, send, useSession } from "./session.ts";
 
 const session = useSession({ hasKey: false });
 const promptBox = () => session.page.getByLabel("Describe your app");
@@ -19,18 +19,19 @@ it.each((await listExamples()).slice(0, 1))(
     expect(model.requests).toEqual([]);
 
     await send(page, "Make it blue");
-    await page.getByRole("dialog", { name: "Connect a model" }).waitFor();
-    await page.keyboard.press("Escape");
-    expect(await page.getByLabel("Message").inputValue()).toBe("Make it blue");
+    await page.getByRole("alert").getByRole("link", { name: "Open Settings" }).click();
+    await page.getByText("Add a key above").waitFor();
+    await page.getByRole("button", { name: "Back" }).click();
+    expect(await page.getByRole("textbox", { name: "Message" }).inputValue()).toBe("Make it blue");
   },
 );
 
 it("takes a key on the first screen, says why a bad one failed, and keeps the prompt throughout", async () => {
   const { page, model, script } = session;
   await send(page, "A greeting card");
-  await page.getByText("Add a key first").waitFor();
+  await page.getByText("Connect a model first").waitFor();
 
-  await page.getByRole("button", { name: /OpenAI-compatible/ }).click();
+  await page.getByRole("radio", { name: /OpenAI-compatible/ }).check();
   await page.getByLabel("Base URL").fill(model.url);
   await page.getByLabel("API key").fill("sk-wrong");
   await page.keyboard.press("Enter");
@@ -47,11 +48,10 @@ it("takes a key on the first screen, says why a bad one failed, and keeps the pr
   await promptBox().press("Enter");
   await preview(page).getByText("Hello").waitFor();
 
-  await page.getByRole("button", { name: /Change the model/ }).click();
-  expect(await page.getByRole("dialog").getByLabel("Base URL").inputValue()).toBe(model.url);
+  await openSettings(page);
+  await page.getByRole("button", { name: "Replace" }).click();
+  expect(await page.getByLabel("Base URL").inputValue()).toBe(model.url);
   expect(await page.content()).not.toContain(API_KEY);
-  expect(await accessibilityFaults(page)).toEqual([]);
-  await page.keyboard.press("Escape");
 
   await page.getByRole("link", { name: "Forge home" }).click();
   await page.getByRole("link", { name: /A Small App for Testing Forge/ }).waitFor();

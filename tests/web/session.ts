@@ -1,50 +1,125 @@
 import axe from "axe-core";
 import { type Browser, chromium, type Page } from "playwright-core";
-import { afterAll, afterEach, beforeAll, beforeEach, expect } from "vitest";
+import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished } from "vitest";
 import { locateChromium } from "../../adapters/browser/locate.mjs";
+import { KEY_VARIABLES, type ProviderId } from "../../contracts/providers.ts";
+import type { Patience } from "../../features/gateway/retry.ts";
 import { startTestForge, type TestForge } from "../support/forge.ts";
-import { type Model, type ModelRequest, type Reply, startModel } from "../support/model.ts";
+import {
+  type Model,
+  type ModelRequest,
+  type Reply,
+  type StandInModel,
+  startModel,
+  startProvider,
+} from "../support/model.ts";
 import { Script } from "../support/script.ts";
 
 export const API_KEY = "sk-test-key";
 
-/** A real Forge for the file, and for each test a signed-in page on which nothing may throw or break the CSP. */
-export function useSession({ hasKey = true, env = {} } = {}) {
-  const session = { script: new Script() } as { script: Script; model: Model; forge: TestForge; page: Page };
+/** Gives a way to open a signed-in page, on which nothing may throw or break the CSP. It closes with its test. */
+function useBrowser() {
   let browser: Browser;
+  let page: Page | undefined;
   let faults: string[];
 
   beforeAll(async () => {
-    session.model = await startModel(session.script.answer, { apiKey: API_KEY });
-    session.forge = await startTestForge({ modelUrl: hasKey ? session.model.url : undefined, env });
     browser = await chromium.launch({
       executablePath: process.env.FORGE_CHROMIUM ?? locateChromium(process.env.PATH ?? ""),
     });
   });
 
-  beforeEach(async () => {
+  beforeEach(() => {
     faults = [];
-    const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, reducedMotion: "reduce" });
-    page.setDefaultTimeout(90_000);
-    await page.goto(session.forge.signInLink);
-    const { origin } = new URL(page.url());
-    page.on("pageerror", (error) => error.stack?.includes(origin) && faults.push(error.stack));
-    page.on("console", (entry) => /Content Security Policy/.test(entry.text()) && faults.push(entry.text()));
-    session.page = page;
   });
 
   afterEach(async () => {
-    await session.page.close();
+    await page?.close();
     expect(faults).toEqual([]);
   });
 
+  afterAll(() => browser?.close());
+
+  return async (forge: TestForge) => {
+    page = await browser.newPage({ viewport: { width: 1280, height: 800 }, reducedMotion: "reduce" });
+    page.setDefaultTimeout(90_000);
+    await page.goto(forge.signInLink);
+    const { origin } = new URL(page.url());
+    page.on("pageerror", (error) => error.stack?.includes(origin) && faults.push(error.stack));
+    page.on("console", (entry) => /Content Security Policy/.test(entry.text()) && faults.push(entry.text()));
+    return page;
+  };
+}
+
+/** A real Forge for the file, and a page for each test. */
+export function useSession({ hasKey = true, env = {} } = {}) {
+  const session = { script: new Script() } as { script: Script; model: Model; forge: TestForge; page: Page };
+
+  beforeAll(async () => {
+    session.model = await startModel(session.script.answer, { apiKey: API_KEY });
+    session.forge = await startTestForge({ modelUrl: hasKey ? session.model.url : undefined, env });
+  });
+
   afterAll(async () => {
-    await browser?.close();
     await session.forge?.stop();
     await session.model?.close();
   });
 
+  const openPage = useBrowser();
+  beforeEach(async () => {
+    session.page = await openPage(session.forge);
+  });
+
   return session;
+}
+
+/** The key that each stand-in takes. */
+export const KEYS: Partial<Record<ProviderId, string>> = {
+  compatible: API_KEY,
+  openai: "sk-proj-for-tests",
+  anthropic: "sk-ant-for-tests",
+  gemini: "AIza-for-tests",
+  openrouter: "sk-or-for-tests",
+};
+
+/**
+ * For tests that change settings. Gives a way to start a Forge for one test, aimed at stand-ins for `providers`.
+ * Those in `keyed` have their key in the environment.
+ */
+export function useOwnForge() {
+  const openPage = useBrowser();
+
+  return async <Id extends ProviderId>(
+    providers: Record<Id, { models?: StandInModel[] }>,
+    keyed: (keyof typeof KEY_VARIABLES)[] = [],
+    patience: Partial<Patience> = {},
+  ) => {
+    const script = new Script();
+    const standIns = {} as Record<Id, Model>;
+    const providerUrls: Record<string, string> = {};
+    for (const id of Object.keys(providers) as Id[]) {
+      standIns[id] = await startProvider(id, script.answer, { apiKey: KEYS[id], ...providers[id] });
+      onTestFinished(() => standIns[id].close());
+      if (id !== "compatible") providerUrls[id] = standIns[id].url;
+    }
+    const env = Object.fromEntries(keyed.map((id) => [KEY_VARIABLES[id], KEYS[id]!]));
+    const forge = await startTestForge({ providerUrls, env, patience });
+    onTestFinished(() => forge.stop());
+    return { ...standIns, script, forge, page: await openPage(forge) };
+  };
+}
+
+export async function openSettings(page: Page) {
+  await page.getByRole("link", { name: "Settings", exact: true }).click();
+  await page.getByRole("region", { name: "Providers" }).waitFor();
+}
+
+/** Searches the picker that is open, and takes the first match. */
+export async function pickModel(page: Page, search: string) {
+  await page.getByRole("option").first().waitFor();
+  await page.keyboard.type(search);
+  await page.keyboard.press("Enter");
+  await page.getByRole("dialog").waitFor({ state: "detached" });
 }
 
 export async function openProject(page: Page, id: string, search = "") {
@@ -80,5 +155,15 @@ export async function accessibilityFaults(page: Page): Promise<string[]> {
     faults.push(...serious.map(({ id, nodes }) => `${colorScheme}: ${id}: ${nodes[0]?.html}`));
   }
   if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth)) faults.push("scrolls sideways");
+  return faults;
+}
+
+/** The same, at the page's width and then at a phone's. */
+export async function faultsAtBothWidths(page: Page): Promise<string[]> {
+  const size = page.viewportSize()!;
+  const faults = await accessibilityFaults(page);
+  await page.setViewportSize({ width: 390, height: 800 });
+  faults.push(...(await accessibilityFaults(page)));
+  await page.setViewportSize(size);
   return faults;
 }

@@ -49,6 +49,7 @@ export function HomePage(): ReactNode {
                 <ModelPicker
                   label="Model"
                   variant="quiet"
+                  tag={choice.chosen ? "This message" : undefined}
                   fallback={{ label: "Default", model: settings.data.model }}
                   {...choice}
                 />

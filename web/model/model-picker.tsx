@@ -49,11 +49,11 @@ export function ModelPicker({
         {...look}
         icon={Lock}
         aria-disabled
-        aria-label={`${label}: ${modelId(local.model ?? "")}, ${why}`}
+        aria-label={`${label}: ${modelId(local.model ?? "")}, Local, ${why}`}
         title={`This is ${why}. Change that in Settings.`}
         className={`${look.className} cursor-not-allowed!`}
       >
-        <span className="truncate">{modelId(local.model ?? "")}</span>
+        <span className="truncate">{modelId(local.model ?? "")}</span>{" "}
         <span className="font-normal text-muted">Local</span>
       </Button>
     );
@@ -71,8 +71,7 @@ export function ModelPicker({
         busy={busy}
         onClick={(): void => setOpen(true)}
       >
-        <span className="truncate">{name}</span>
-        {tag && <span className="font-normal text-muted">{tag}</span>}
+        <span className="truncate">{name}</span> {tag && <span className="font-normal text-muted">{tag}</span>}
         <ChevronsUpDown className="size-3 shrink-0 text-muted" />
       </Button>
       {isOpen && (

@@ -35,7 +35,9 @@ export function ModelSearch({ chosen, fallback: { label, model }, onPick }: Mode
   const activeId = active && idOf(active);
 
   useEffect(() => {
-    if (activeId && !cursor?.byPointer) document.getElementById(activeId)?.scrollIntoView({ block: "nearest" });
+    if (!activeId || cursor?.byPointer) return;
+    // The chosen model starts in the middle, so that a replacement below it is in sight.
+    document.getElementById(activeId)?.scrollIntoView({ block: cursor ? "nearest" : "center" });
   }, [activeId, cursor]);
 
   function pick(option: Option | undefined): void {
@@ -60,7 +62,7 @@ export function ModelSearch({ chosen, fallback: { label, model }, onPick }: Mode
         aria-expanded={options.length > 0}
         aria-controls={listId}
         aria-activedescendant={activeId}
-        placeholder="Search by name or provider"
+        placeholder="Search by name, provider or kind"
         value={search}
         onText={(text): void => {
           setSearch(text);

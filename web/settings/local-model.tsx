@@ -39,10 +39,14 @@ export function LocalModel({ settings: { local } }: { settings: ModelSettings })
     test.reset();
   }
 
-  function edit(change: Edits): void {
-    setEdits({ ...edits, ...change });
+  function forgetAnswers(): void {
     save.reset();
     toggle.reset();
+  }
+
+  function edit(change: Edits): void {
+    setEdits({ ...edits, ...change });
+    forgetAnswers();
     if ("url" in change || "apiKey" in change) test.reset();
   }
 
@@ -57,18 +61,17 @@ export function LocalModel({ settings: { local } }: { settings: ModelSettings })
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();
+    forgetAnswers();
     save.mutate(everything(local.on));
   }
 
-  // Turning it off asks nothing of Ollama or of the form, so it always works.
-  const onOff = (
-    <Switch
-      label="Use the local model"
-      on={local.on}
-      busy={toggle.isPending}
-      onChange={(on): void => toggle.mutate(on ? everything(true) : { on })}
-    />
-  );
+  function turn(on: boolean): void {
+    forgetAnswers();
+    // Turning it off asks nothing of Ollama or of the form, so it always works.
+    toggle.mutate(on ? everything(true) : { on });
+  }
+
+  const onOff = <Switch label="Use the local model" on={local.on} busy={toggle.isPending} onChange={turn} />;
   return (
     <Rows>
       <Row
@@ -89,7 +92,7 @@ export function LocalModel({ settings: { local } }: { settings: ModelSettings })
           <Field
             label="URL"
             inputMode="url"
-            hint="A tunnel’s URL, or any form that OLLAMA_HOST takes."
+            hint="A tunnel’s, or any form of OLLAMA_HOST."
             value={edits.url ?? local.url}
             onText={(url): void => edit({ url })}
           />

@@ -68,7 +68,10 @@ export function SettingsPage(): ReactNode {
         </div>
         <div className="min-w-0 space-y-9 md:pt-1.5">
           {settings?.local.on && (
-            <Notice tone="note">Local Model is on, so the keys, models and cap below are not in use.</Notice>
+            <Notice tone="note">
+              Local Model is on, so the keys, models and cap below are not in use. Only testing a key reaches its
+              provider.
+            </Notice>
           )}
           {settings ? (
             SECTIONS.map(({ id, title, note, Body }) => (

@@ -7,7 +7,7 @@ const NGROK_POLICY = `on_http_request:
   - actions:
       - type: basic-auth
         config:
-          credentials: ["forge:A-LONG-PASSWORD"]
+          credentials: ["forge:PASSWORD"]
       - type: add-headers
         config:
           headers: { host: localhost }`;
@@ -23,20 +23,20 @@ export function TunnelGuide(): ReactNode {
           </p>
         </Notice>
         <p>
-          Ollama answers 403 to a request for any host name but its own, so a tunnel must rewrite the Host header to
+          Ollama answers 403 to a request that names a public host, so a tunnel must rewrite the Host header to
           localhost.
         </p>
         <h4 className="font-medium text-ink">With ngrok</h4>
         <ol className="list-decimal space-y-2 pl-5 *:space-y-1.5">
           <li>
-            <p>On Ollama’s machine, save this as ollama.yml, with a password of your own. It does both.</p>
+            <p>On Ollama’s machine, save this as ollama.yml, with a long password of your own.</p>
             <Command>{NGROK_POLICY}</Command>
           </li>
           <li>
             <p>Start the tunnel there.</p>
             <Command>ngrok http 11434 --traffic-policy-file ollama.yml</Command>
           </li>
-          <li>Enter the https URL that it prints above, with forge:A-LONG-PASSWORD, and press Test Connection.</li>
+          <li>In the form above, enter the tunnel’s https URL and forge:PASSWORD, then press Test Connection.</li>
         </ol>
         <h4 className="font-medium text-ink">With SSH</h4>
         <p>This opens nothing to the internet. Run it on Forge’s machine, and enter localhost:11435 as the URL.</p>

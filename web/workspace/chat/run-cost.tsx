@@ -17,7 +17,7 @@ export function RunCost({ run }: { run: Run }): ReactNode {
       <Coins className="size-3.5 shrink-0" />
       <span className="flex min-w-0 flex-wrap items-baseline gap-x-2">
         <span className="tabular-nums">{describeSpending(run)}</span>{" "}
-        <span title={models} className="truncate text-xs">
+        <span title={models} className="truncate text-xs empty:hidden">
           {models}
         </span>
       </span>

@@ -44,6 +44,7 @@ export function Unfinished({ run, projectModel, isLatest }: UnfinishedProps): Re
     <>
       <Notice tone={isPaused ? "warning" : run.status === "failed" ? "error" : "note"}>
         <p>{run.error?.message ?? "This run is waiting for you."}</p>
+        {run.status === "waiting" && !isAtCap && <p>Its work is kept, and Continue goes on from there.</p>}
         {run.draftHeld && (
           <p className="text-muted">
             Its changes are held back, so the preview and the files show your last working version. Continue picks them
