@@ -2,6 +2,7 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { cancel } from "./cancel.ts";
 import { chaos } from "./chaos.ts";
+import { context } from "./context.ts";
 import { firstPreview } from "./first-preview.ts";
 import { history } from "./history.ts";
 import { load } from "./load.ts";
@@ -18,6 +19,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   resume: { measure: resume, marks: { ratio: { most: 2 } } },
   cancel: { measure: cancel, marks: { commandMs: { most: 1000 }, modelMs: { most: 1000 } } },
   history: { measure: history, marks: { ratio: { most: 2 } } },
+  context: { measure: context, marks: { growth: { most: 1.5 }, prefixBreaks: { least: 0, most: 0 } } },
   load: { measure: load, marks: { finished: { least: 50 } } },
   chaos: {
     measure: chaos,

@@ -38,13 +38,13 @@ test("running out of turns keeps the work, checks it, fails the run, and can be 
   expect((await suite.forge.send("POST", `/api/runs/${run.id}/resume`)).status).toBe(409);
 });
 
-test("a failed run's broken draft is held back from a working app, and picked up on resume", async () => {
+test("an unfinished run's broken draft is held back from a working app, and picked up on resume", async () => {
   const project = await workingProject();
   const outOfCredit = { status: 429, error: { message: "You exceeded your quota.", type: "insufficient_quota" } };
   script.play({ calls: [write({ "src/App.tsx": `import "./extra";\n${app("Next")}` })] }, outOfCredit);
   const run = await suite.forge.change(project.id, "Add an extra");
 
-  expect(run).toMatchObject({ status: "failed", draftHeld: true, error: { code: "model_out_of_credit" } });
+  expect(run).toMatchObject({ status: "waiting", draftHeld: true, error: { code: "model_out_of_credit" } });
   expect(await suite.forge.file(project.id, "src/App.tsx")).toBe(app("Works"));
   await expect.poll(async () => (await suite.forge.preview(project, "/src/App.tsx")).text).toContain("Works");
 
@@ -53,7 +53,7 @@ test("a failed run's broken draft is held back from a working app, and picked up
   expect(await suite.forge.file(project.id, "src/App.tsx")).toContain("Next");
 
   script.play({ calls: [write({ "src/App.tsx": app("Sound") })] }, outOfCredit);
-  expect(await suite.forge.change(project.id, "Again")).toMatchObject({ status: "failed", draftHeld: false });
+  expect(await suite.forge.change(project.id, "Again")).toMatchObject({ status: "waiting", draftHeld: false });
   expect(await suite.forge.file(project.id, "src/App.tsx")).toBe(app("Sound"));
 });
 

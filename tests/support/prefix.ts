@@ -1,6 +1,9 @@
 import type { ModelRequest } from "./model.ts";
 
-type Sent = Pick<ModelRequest<Record<string, unknown>>, "body" | "system">;
+type Sent = Pick<
+  ModelRequest<Partial<Record<"messages" | "input" | "contents" | "tools", unknown>>>,
+  "body" | "system"
+>;
 
 /** Whether a request has the system prompt, tools and every message of the one before it, unchanged. */
 export function extendsRequest(request: Sent, before: Sent): boolean {
