@@ -70,7 +70,7 @@ export interface Service {
   readonly running: boolean;
   /** The port inside the sandbox, which its commands can reach. */
   readonly port: number;
-  /** Opens a byte stream to the server. */
+  /** Opens a byte stream to the server. Failure comes as an event, late enough for `http.request` to hear it. */
   connect(): Duplex;
   /** The end of what the server has printed. */
   output(): string;

@@ -1,8 +1,9 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { rename } from "node:fs/promises";
-import { connect, Socket } from "node:net";
+import { connect, type Socket } from "node:net";
 import { join } from "node:path";
+import { Duplex } from "node:stream";
 import type { z } from "zod";
 import { ForgeError } from "../../contracts/errors.ts";
 import { createEgressProxy } from "../network/egress-proxy.ts";
@@ -35,7 +36,7 @@ export interface SupervisorLink {
   readonly closed: Promise<void>;
   open(request: Request): Socket;
   /** A byte stream to a port inside. Like any socket, it reports failure as an event. */
-  connectTo(port: number): Socket;
+  connectTo(port: number): Duplex;
   call<T>(request: Request, result: z.ZodType<T>, maxBytes?: number): Promise<T>;
   /** Ends a sandbox that no longer answers as it should, and returns the error to throw. */
   abandon(cause?: unknown): ForgeError;
@@ -111,7 +112,7 @@ export async function startSupervisor(options: LinkOptions): Promise<SupervisorL
     watchdog,
     closed: killed.then(scratch.remove, scratch.remove),
     open,
-    connectTo: (port) => (alive ? open({ type: "connect", port }) : track(new Socket()).destroy(abandon())),
+    connectTo: (port) => (alive ? open({ type: "connect", port }) : refused(abandon())),
     call,
     abandon,
     stop(): Promise<void> {
@@ -119,6 +120,11 @@ export async function startSupervisor(options: LinkOptions): Promise<SupervisorL
       return killed;
     },
   };
+}
+
+/** Fails in a later turn of the event loop, as a socket does. `http.request` waits for ever on one that fails sooner. */
+function refused(error: Error): Duplex {
+  return new Duplex({ construct: (done): void => void setImmediate(done, error) }).on("error", () => {});
 }
 
 async function launch({

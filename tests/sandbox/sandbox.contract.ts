@@ -1,5 +1,6 @@
 import { createHash, randomBytes } from "node:crypto";
 import { once } from "node:events";
+import { request } from "node:http";
 import { buffer, text } from "node:stream/consumers";
 import { afterAll, afterEach, beforeEach, describe, expect, it } from "vitest";
 import type { Sandbox, SandboxProvider, Service, Terminal } from "../../adapters/sandbox/sandbox.ts";
@@ -313,6 +314,8 @@ export function describeSandboxContract(
       await underWay;
       expect([sandbox.alive, service.running]).toEqual([false, false]);
       expect(await once(service.connect(), "error")).toMatchObject([lost]);
+      const stream = service.connect();
+      expect(await once(request({ createConnection: () => stream }).end(), "error")).toMatchObject([lost]);
       await expect(sandbox.serve("true")).rejects.toMatchObject(lost);
       await expect(sandbox.readFile("a")).rejects.toMatchObject(lost);
       await expect(sandbox.scan(SCAN)).rejects.toMatchObject(lost);
