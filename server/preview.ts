@@ -10,9 +10,7 @@ import { noticePage } from "./notice.ts";
 async function connect({ db, workspaces }: Forge, previewKey: string): Promise<Duplex> {
   const project = await findByPreviewKey(db, previewKey);
   if (!project) throw new ForgeError("not_found", "No project has this address.");
-  const server = await workspaces.preview(project.id);
-  // As a watcher, so that the sandbox is not put to sleep for idling in the middle of a slow answer.
-  return workspaces.watch(project.id) ?? server.connect();
+  return workspaces.connect(project.id);
 }
 
 export async function forwardRequest(

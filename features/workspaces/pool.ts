@@ -1,5 +1,6 @@
 import { EventEmitter, once } from "node:events";
 import { Slot } from "./slot.ts";
+import type { Workspace } from "./workspace.ts";
 
 export interface PoolLimits {
   maxSandboxes: number;
@@ -9,8 +10,8 @@ export interface PoolLimits {
 interface Hooks {
   /** Called for each new slot. Returns what to do when it is forgotten. */
   opened(slot: Slot): () => void;
-  /** Ends the slot's sandbox. It must not throw. */
-  stop(slot: Slot): Promise<void>;
+  /** Ends a project's sandbox. It must not throw. */
+  stop(projectId: string, workspace: Workspace): Promise<void>;
 }
 
 const SWEEPS_PER_IDLE_TIME = 4;
@@ -56,8 +57,11 @@ export class Pool {
 
   sleep(slot: Slot): Promise<void> {
     return slot.inTurn(async () => {
-      await this.#hooks.stop(slot);
+      const { workspace } = slot;
+      // Withdrawn first: requests from here on line up to wake it again, and those under way get their answers.
       slot.workspace = undefined;
+      await slot.answered();
+      if (workspace) await this.#hooks.stop(slot.projectId, workspace);
       slot.hasPlace = false;
       this.#changes.emit("freed");
     });

@@ -1,5 +1,9 @@
+import type { Duplex } from "node:stream";
 import type { Service } from "../../adapters/sandbox/sandbox.ts";
 import type { Workspace } from "./workspace.ts";
+
+/** An answer can be endless. One that is older than this is cut off when its sandbox must make room. */
+const ANSWER_GRACE_MS = 10_000;
 
 /** One project's claim on a workspace, and the line of those who want to use it. */
 export class Slot {
@@ -13,6 +17,7 @@ export class Slot {
   viewers = 0;
   lastUsed: number = Date.now();
   readonly #onFree: (slot: Slot) => void;
+  readonly #answers = new Set<Promise<void>>();
   #line: Promise<unknown> = Promise.resolve();
   #users = 0;
 
@@ -40,5 +45,32 @@ export class Slot {
       this.lastUsed = Date.now();
       if (!this.busy) this.#onFree(this);
     });
+  }
+
+  /** Keeps the sandbox from idling while `stream` is open. */
+  addViewer(stream: Duplex): Duplex {
+    this.viewers += 1;
+    return stream.once("close", () => {
+      this.viewers -= 1;
+      this.lastUsed = Date.now();
+    });
+  }
+
+  /** A viewer that carries one request, whose answer `answered` waits for. */
+  addRequest(stream: Duplex): Duplex {
+    const answer = new Promise<void>((resolve) => {
+      const grace = setTimeout(resolve, ANSWER_GRACE_MS).unref();
+      stream.once("close", () => {
+        clearTimeout(grace);
+        resolve();
+      });
+    });
+    this.#answers.add(answer);
+    void answer.then(() => this.#answers.delete(answer));
+    return this.addViewer(stream);
+  }
+
+  async answered(): Promise<void> {
+    await Promise.all(this.#answers);
   }
 }

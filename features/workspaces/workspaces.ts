@@ -34,7 +34,7 @@ export class Workspaces {
     this.#pool = new Pool(options, {
       // The preview follows the files, whichever process wrote them.
       opened: ({ projectId }): (() => void) => options.signals.on(projectId, "files", () => this.wake(projectId)),
-      stop: (slot): Promise<void> => this.#park(slot),
+      stop: (projectId, workspace): Promise<void> => this.#park(projectId, workspace),
     });
   }
 
@@ -55,11 +55,20 @@ export class Workspaces {
     });
   }
 
-  /** The project's dev server, woken if need be. One that is up answers at once, whatever else is going on. */
-  async preview(projectId: string): Promise<Service> {
+  /** Waits until the project's dev server is up, waking it if need be. */
+  async preview(projectId: string): Promise<void> {
     const slot = this.#pool.slot(projectId);
     slot.lastUsed = Date.now();
-    return slot.workspace?.server ?? this.#refresh(slot);
+    if (!slot.workspace?.server) await this.#refresh(slot);
+  }
+
+  /** A connection for one request to the dev server, woken if need be. One that is up answers whatever else is going on. */
+  async connect(projectId: string): Promise<Duplex> {
+    const slot = this.#pool.slot(projectId);
+    const open = (server: Service): Duplex => slot.addRequest(server.connect());
+    const server = slot.workspace?.server;
+    // Busy until it is connected, or whoever waits for room would take this place the moment that the server is up.
+    return server ? open(server) : slot.busyUntil(this.#refresh(slot).then(open));
   }
 
   /**
@@ -69,12 +78,7 @@ export class Workspaces {
   watch(projectId: string): Duplex | undefined {
     const slot = this.#pool.find(projectId);
     const stream = slot?.workspace?.server?.connect();
-    if (!slot || !stream) return undefined;
-    slot.viewers += 1;
-    return stream.once("close", () => {
-      slot.viewers -= 1;
-      slot.lastUsed = Date.now();
-    });
+    return stream && slot?.addViewer(stream);
   }
 
   /** Brings the preview up to date in the background, starting it if need be. */
@@ -152,9 +156,9 @@ export class Workspaces {
     return slot.workspace;
   }
 
-  async #park({ projectId, workspace }: Slot): Promise<void> {
+  async #park(projectId: string, workspace: Workspace): Promise<void> {
     try {
-      const parked = await workspace?.sleep();
+      const parked = await workspace.sleep();
       if (parked && !(await storeParked(this.#options.db, projectId, parked))) await this.source.discard(parked);
     } catch (err) {
       this.#options.log.warn({ err, projectId }, "a sandbox was not put to sleep cleanly");

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { count, eq, sql } from "drizzle-orm";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import type { Project } from "../../contracts/projects.ts";
 import type { Run, RunList } from "../../contracts/runs.ts";
 import { openDatabase } from "../../db/open.ts";
@@ -72,6 +72,7 @@ test("two builds share one sandbox's worth of room, which sleeps when idle and w
   const counting = setInterval(() => {
     most = Math.max(most, sandboxCount());
   }, 200);
+  onTestFinished(() => clearInterval(counting));
   const own = ({ lastText }: ModelRequest) => ({
     calls: [write({ "src/App.tsx": app(lastText.slice(-5)) })],
     text: done(),
@@ -83,7 +84,6 @@ test("two builds share one sandbox's worth of room, which sleeps when idle and w
   await expect.poll(sandboxCount).toBe(0);
   expect((await suite.forge.preview(apple.project, "/src/App.tsx")).text).toContain("Apple");
   expect((await suite.forge.preview(lemon.project, "/src/App.tsx")).text).toContain("Lemon");
-  clearInterval(counting);
   expect(most).toBe(1);
 });
 
