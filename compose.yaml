@@ -21,6 +21,9 @@ services:
       # Passed on when they are set.
       OPENAI_API_KEY:
       OPENAI_BASE_URL:
+      ANTHROPIC_API_KEY:
+      GEMINI_API_KEY:
+      OPENROUTER_API_KEY:
       FORGE_MODEL:
       FORGE_MAX_RUNS:
       FORGE_MAX_SANDBOXES:
