@@ -60,6 +60,12 @@ it("groups, prices and searches hundreds of models, and takes only those that ca
   await search.press("Enter");
   await page.getByRole("button", { name: "Model: maker/model-291" }).waitFor();
   expect(await picker(page).evaluate((button) => button === document.activeElement)).toBe(true);
+
+  await page.keyboard.press("Enter");
+  const top = async () => (await page.getByRole("option", { selected: true }).boundingBox())?.y;
+  await expect.poll(top).toBeLessThan(page.viewportSize()!.height);
+  await option(page, "gpt-image-2.6-flare").scrollIntoViewIfNeeded();
+  expect(await faultsAtBothWidths(page)).toEqual([]);
 });
 
 it("keeps the prompt when its model has retired, and offers the replacement", async () => {

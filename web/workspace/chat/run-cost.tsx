@@ -58,7 +58,7 @@ function Items({ usage }: { usage: Usage }): ReactNode {
         {usage.items.map(({ role, model, ...spent }) => (
           <Line key={`${role} ${model}`} spent={spent}>
             {roles?.find(({ id }) => id === role)?.name ?? role}{" "}
-            <span title={model} className="wrap-anywhere block font-normal text-muted">
+            <span title={model} className="wrap-anywhere block font-normal text-muted normal-nums">
               {modelId(model)}
             </span>
           </Line>
