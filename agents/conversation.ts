@@ -15,7 +15,7 @@ import { type Role, systemPrompt, type ToolName } from "../features/roles/roles.
 import type { Brief } from "../features/runs/brief.ts";
 import { untilCancelled } from "../features/runs/cancel.ts";
 import { logEvent } from "../features/runs/events.ts";
-import { type Task, taskId, transcriptOf } from "../features/runs/tasks.ts";
+import { type Task, type TaskStart, taskId, transcriptOf } from "../features/runs/tasks.ts";
 import type { Stack } from "../features/stacks/stack.ts";
 import { renderPrompt } from "../prompts/render.ts";
 import { TOOLS } from "../tools/tools.ts";
@@ -43,8 +43,7 @@ export interface Assignment {
   role: Role;
   stack: Stack;
   brief: Brief;
-  /** The turns that an earlier attempt took, which are gone through again without a step or an event. */
-  answered: number;
+  start: TaskStart;
 }
 
 /** One task's exchange with a model. It turns agent-kit's requests into gateway calls, and stored replies back. */
@@ -63,7 +62,7 @@ export class Conversation {
   }
 
   async answer(step: Step, request: ChatRequest): Promise<unknown> {
-    const { task, answered } = this.#assignment;
+    const { task, start } = this.#assignment;
     const key = { ...transcriptOf(task), turn: this.#turn++ };
     const occasion = `${key.transcript}/${key.turn}`;
     const input = request.messages.slice(this.#messagesSent).flatMap(toInput);
@@ -77,7 +76,8 @@ export class Conversation {
       );
     }
     if (looping === "warn") input.push({ role: "user", text: renderPrompt("messages/repeating") });
-    if (key.turn >= answered) {
+    // The turns that an earlier attempt took are gone through again without a step or an event.
+    if (key.turn >= start.answered) {
       await runStep(step, `model-${key.turn}`, () =>
         untilCancelled(this.#forge, task.run, (signal) => this.#ask({ ...key, input, signal }, occasion)),
       );

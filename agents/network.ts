@@ -25,7 +25,7 @@ type AgentState = {
 
 /** Has a role work on the draft until it asks to finish, and resolves to its summary. Throws `max_iterations` if it never does. */
 export async function runNetwork(forge: Forge, step: Step, assignment: Assignment): Promise<string> {
-  const { task, role, brief } = assignment;
+  const { task, role, brief, start } = assignment;
   const { run } = task;
   const conversation = new Conversation(forge, assignment);
   const state = createState<AgentState>(
@@ -36,6 +36,7 @@ export async function runNetwork(forge: Forge, step: Step, assignment: Assignmen
   const fatal: unknown[] = [];
   let toldToWriteCode = false;
   let resultRoom = 0;
+  let hasWritten = false;
 
   const handler = async (input: unknown): Promise<string> => {
     if (fatal.length > 0) return "";
@@ -55,6 +56,7 @@ export async function runNetwork(forge: Forge, step: Step, assignment: Assignmen
       }
       // A summary written ahead of a failure describes work that was not done.
       if (!result.ok) state.data.summary = null;
+      hasWritten ||= result.ok && call.name === "createOrUpdateFiles";
       resultRoom -= result.text.length;
       return result.text;
     } catch (error) {
@@ -72,6 +74,11 @@ export async function runNetwork(forge: Forge, step: Step, assignment: Assignmen
 
     const unwritten = showsCode(summary ? text : said) && !(summary && toldToWriteCode);
     if (summary && !unwritten) return result;
+    // A small model forgets the tag, so its first plain words after writing are taken as its summary.
+    if (start.small && hasWritten && !unwritten && finish === "stop") {
+      state.data.summary = said || "Done.";
+      return result;
+    }
     toldToWriteCode ||= unwritten;
     state.data.summary = null;
     const reminder = unwritten ? "unwritten-code" : finish === "length" ? "cut-off" : "go-on";

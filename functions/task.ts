@@ -52,7 +52,7 @@ async function work(forge: Forge, step: Step, task: Task): Promise<void> {
     role: CODER,
     stack: stackOf(await getProject(db, run.ownerId, run.projectId)),
     brief: await writeBrief(db, task, start),
-    answered: start.answered,
+    start,
   });
   await runStep(step, "summarise", () => addSummary(db, run, round, summary));
 }

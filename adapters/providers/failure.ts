@@ -39,7 +39,8 @@ export class ProviderFailure extends ForgeError {
   ) {
     const words = scrub(said, target.apiKey).slice(0, MAX_DETAIL_CHARS).toWellFormed().trim();
     const detail = /[.?!]$/.test(words) ? words : `${words}.`;
-    super(code, `${label(target)} ${PROBLEMS[code]}: ${detail} ${advise(target, code)}`);
+    const problem = code === "model_key_rejected" && !target.apiKey ? "asks for a key" : PROBLEMS[code];
+    super(code, `${label(target)} ${problem}: ${detail} ${advise(target, code)}`);
     this.detail = detail;
     this.retryAfterMs = facts.retryAfterMs;
     this.contextTokens = facts.contextTokens;

@@ -8,7 +8,11 @@ import { writeFirstRevision } from "../revisions/write.ts";
 import { type Stack, starterFiles } from "../stacks/stack.ts";
 
 /** Stores a project that holds its stack's starter. */
-export async function insertProject(tx: Db, ownerId: string, name: string, stack: Stack): Promise<ProjectRow> {
+export async function insertProject(
+  tx: Db,
+  ownerId: string,
+  { name, stack, model }: { name: string; stack: Stack; model?: string | null },
+): Promise<ProjectRow> {
   const revisionId = newId("rev");
   const [project] = await tx
     .insert(projects)
@@ -17,6 +21,7 @@ export async function insertProject(tx: Db, ownerId: string, name: string, stack
       ownerId,
       name,
       stack: stack.id,
+      model,
       previewKey: randomBytes(16).toString("hex"),
       firstRevisionId: revisionId,
       headRevisionId: revisionId,

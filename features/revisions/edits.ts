@@ -3,6 +3,9 @@ import { writablePath } from "./paths.ts";
 import { foldersOf, hashOf, type Tree, type TreeFile } from "./tree.ts";
 
 const MEGABYTE = 1024 * 1024;
+const UNSEEN = "This file exists, and you have not seen it. Read it, then redo the change.";
+const CHANGED = "Someone else changed this file first. Read it again, then redo the change.";
+
 export const MAX_FILE_BYTES: number = 25 * MEGABYTE;
 export const MAX_FILES = 20_000;
 export const MAX_PROJECT_BYTES: number = 500 * MEGABYTE;
@@ -46,7 +49,7 @@ export function applyEdits(before: Tree, edits: Edit[]): EditedTree {
       };
       const currentHash = current?.hash ?? null;
       if (edit.base !== undefined && edit.base !== currentHash && (next?.hash ?? null) !== currentHash) {
-        throw new ForgeError("conflict", "Someone else changed this file first. Read it again, then redo the change.");
+        throw new ForgeError("conflict", edit.base === null ? UNSEEN : CHANGED);
       }
       if (next && edit.content) {
         tree.set(path, next);

@@ -20,8 +20,8 @@ export const CODER: Role = {
   name: "Senior Dev",
   writesCode: true,
   tools: ["terminal", "createOrUpdateFiles", "readFiles", "editFile", "listFiles", "searchFiles"],
-  // A small model cannot quote a file exactly, so it writes files whole.
-  smallTools: ["createOrUpdateFiles", "readFiles", "searchFiles", "terminal"],
+  // A small model cannot quote a file exactly, so it writes files whole. Given a shell, it installs things instead.
+  smallTools: ["createOrUpdateFiles", "readFiles", "searchFiles"],
   maxTurns: 20,
 };
 

@@ -1,23 +1,26 @@
 import { type Finding, formatFinding, isError } from "../../contracts/findings.ts";
 import type { Db } from "../../db/database.ts";
 import { renderPrompt } from "../../prompts/render.ts";
+import { estimateTokens } from "../gateway/tokens.ts";
 import { getProject } from "../projects/projects.ts";
 import { loadRevision, type Revision, readFiles } from "../revisions/revision.ts";
 import { textOf } from "../revisions/text.ts";
 import { clip } from "./clip.ts";
 import { describeHistory } from "./earlier-requests.ts";
 import { describeHandEdits } from "./hand-edits.ts";
-import { describeFiles } from "./project-map.ts";
+import { describeFiles, ownFiles } from "./project-map.ts";
+import { quoteFiles } from "./quoted-files.ts";
 import { MAX_REPAIR_ROUNDS } from "./repairs.ts";
 import { getRunRow } from "./runs.ts";
 import type { Task, TaskStart } from "./tasks.ts";
 
 // Each part of a brief is bounded, so that a project's age and size do not raise the cost of a request.
 const MAP_CHARS = 6000;
-const HAND_EDIT_BYTES = 24_000;
+const QUOTED_BYTES = 24_000;
 const FINDINGS = 25;
 /** In a smaller window than this, those bounds shrink in proportion. */
 const FULL_SIZE_WINDOW_TOKENS = 80_000;
+const SOURCE_BYTES_PER_TOKEN = 0.8;
 const EXCERPT_RADIUS = 3;
 const MAX_LINE_CHARS = 300;
 
@@ -36,7 +39,6 @@ export async function writeBrief(db: Db, { run: ref, round, attempt }: Task, sta
   const revision = await loadRevision(db, start.revisionId);
   const starter = await loadRevision(db, project.firstRevisionId);
   const scale = Math.min(1, start.windowTokens / FULL_SIZE_WINDOW_TOKENS);
-  const handEdits = await describeHandEdits(db, revision, start.handEdited, HAND_EDIT_BYTES * scale);
   const history = await describeHistory(db, run, scale);
   const findings = await describeErrors(db, revision, run.findings.filter(isError), Math.ceil(FINDINGS * scale));
   const render = (...sections: string[]): string =>
@@ -48,11 +50,28 @@ export async function writeBrief(db: Db, { run: ref, round, attempt }: Task, sta
       maxRounds: MAX_REPAIR_ROUNDS,
     }).trim();
 
-  const files = new Map([...revision.tree].map(([path, file]) => [path, file.hash]));
-  // A conversation that is under way opened with an earlier brief, which may not have shown the same edits.
-  for (const path of start.answered > 0 ? start.handEdited : handEdits.unseen) files.delete(path);
+  const { handEdited } = start;
+  const edits = await quoteFiles(db, revision, handEdited, QUOTED_BYTES * scale);
+  const unquoted = handEdited.filter((path) => !edits.quoted.includes(path));
+  // A small model rewrites files whole and seldom reads them first, so it is shown all that fit.
+  const rewritable = start.small ? [...ownFiles(revision.tree, starter.tree).keys()] : [];
+  const sourceBytes = Math.min(QUOTED_BYTES, start.windowTokens * SOURCE_BYTES_PER_TOKEN) - edits.text.length;
+  const sources = await quoteFiles(
+    db,
+    revision,
+    rewritable.filter((path) => !handEdited.includes(path)),
+    sourceBytes,
+  );
+
   const map = describeFiles(revision.tree, starter.tree, MAP_CHARS * scale);
-  return { text: render(map, history, handEdits.text), essentials: render(history, handEdits.named), files };
+  const whole = render(map, sources.text, history, describeHandEdits(handEdited, unquoted, edits.text));
+  const essentials = render(history, describeHandEdits(handEdited, handEdited, ""));
+  const fits = estimateTokens(whole) <= start.windowTokens / 2;
+  // A conversation that is under way opened with an earlier brief, which may not have quoted the same.
+  const quoted = new Set(fits && start.answered === 0 ? [...edits.quoted, ...sources.quoted] : []);
+  const files = new Map([...revision.tree].map(([path, file]) => [path, file.hash]));
+  for (const path of [...handEdited, ...rewritable]) if (!quoted.has(path)) files.delete(path);
+  return { text: fits ? whole : essentials, essentials, files };
 }
 
 async function describeErrors(db: Db, revision: Revision, errors: Finding[], most: number): Promise<string> {

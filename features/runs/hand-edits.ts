@@ -2,8 +2,6 @@ import { and, desc, eq, gt, isNotNull, ne, type SQLWrapper } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
 import { revisions } from "../../db/schema/projects.ts";
 import { runs } from "../../db/schema/runs.ts";
-import { type Revision, readFiles } from "../revisions/revision.ts";
-import { textOf } from "../revisions/text.ts";
 import type { RunRef } from "./events.ts";
 
 const MAX_EDITS = 500;
@@ -36,31 +34,10 @@ async function editedSince(db: Db, projectId: string, since: Date | SQLWrapper):
   return [...new Set(edits.flatMap((edit) => edit.paths))];
 }
 
-/**
- * `text` shows the agent as many of the edited files as fit, and `named` only names them. It has to read the `unseen`
- * ones before it may replace them.
- */
-export async function describeHandEdits(
-  db: Db,
-  revision: Revision,
-  paths: string[],
-  maxBytes: number,
-): Promise<{ text: string; named: string; unseen: string[] }> {
-  let room = maxBytes;
-  const fitting = paths.filter((path) => {
-    const size = (revision.tree.get(path)?.size ?? Number.POSITIVE_INFINITY) + path.length;
-    if (size > room) return false;
-    room -= size;
-    return true;
-  });
-  const shown = (await readFiles(db, revision, fitting)).filter((file) => textOf(file.content) !== null);
-  const unseen = paths.filter((path) => !shown.some((file) => file.path === path));
-  if (paths.length === 0) return { text: "", named: "", unseen };
+/** `quoted` shows the agent the text of the edited files that are not `unseen`. */
+export function describeHandEdits(paths: string[], unseen: string[], quoted: string): string {
+  if (paths.length === 0) return "";
+  const named = unseen.length > 0 && `Not shown: ${unseen.slice(0, MAX_NAMED).join(", ")}`;
   const heading = "# Edited by the user\n\nThe user changed these files by hand. Keep their changes.";
-  const naming = (left: string[]): string[] =>
-    left.length > 0 ? [`Not shown: ${left.slice(0, MAX_NAMED).join(", ")}`] : [];
-  const text = [heading, ...shown.map(({ path, content }) => `=== ${path}\n${content}`), ...naming(unseen)].join(
-    "\n\n",
-  );
-  return { text, named: [heading, ...naming(paths)].join("\n\n"), unseen };
+  return [heading, quoted, named].filter(Boolean).join("\n\n");
 }

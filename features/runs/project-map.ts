@@ -8,9 +8,13 @@ interface Entry {
   folder?: { prefix: string; files: Files };
 }
 
+export function ownFiles(tree: Tree, starter: Tree): Tree {
+  return new Map([...tree].filter(([path, file]) => !sameFile(file, starter.get(path))));
+}
+
 /** What the project holds besides its starter, in at most `maxChars`: files where they fit, whole folders where not. */
 export function describeFiles(tree: Tree, starter: Tree, maxChars: number): string {
-  const own = [...tree].filter(([path, file]) => !sameFile(file, starter.get(path)));
+  const own = [...ownFiles(tree, starter)];
   if (own.length === 0) return "# Project\n\nA new project: it holds the starter, unchanged.";
   const files: Files = own.map(([path, { size }]) => [path, size]);
   return `# Project\n\nBesides the starter's unchanged files, it holds:\n\n${mapOf(files, maxChars)}`;

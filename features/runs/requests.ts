@@ -64,7 +64,7 @@ async function submit(forge: Forge, { ownerId, idempotencyKey }: Caller, request
     if (!run) {
       const project = await (existing
         ? getProject(tx, ownerId, existing.id)
-        : insertProject(tx, ownerId, target.name, DEFAULT_STACK));
+        : insertProject(tx, ownerId, { name: target.name, stack: DEFAULT_STACK, model }));
       run = { id: newId("run"), projectId: project.id, ownerId, attempt: 1 };
       const choices = { model, capUsd, allowanceUsd: capUsd };
       await tx.insert(runs).values({ ...run, ...choices, prompt, example, idempotencyKey, requestHash });

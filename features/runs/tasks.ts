@@ -23,6 +23,7 @@ export interface TaskStart {
   revisionId: string;
   handEdited: string[];
   windowTokens: number;
+  small: boolean;
   /** How many of the conversation's turns an earlier attempt has paid for. */
   answered: number;
 }
@@ -42,10 +43,12 @@ export async function beginTask({ db, gateway }: Forge, task: Task, role: Role):
     const errors = (await getRunRow(db, run.ownerId, run.id)).findings.filter(isError).length;
     await logEvent(db, run, `repair/${round}`, { type: "repair.started", round, errors });
   }
+  const model = await gateway.modelFor(run.id, role);
   return {
     revisionId: workingRevisionId(await getProject(db, run.ownerId, run.projectId)),
     handEdited: await handEditedPaths(db, run),
-    windowTokens: windowOf(await gateway.modelFor(run.id, role)),
+    windowTokens: windowOf(model),
+    small: model.small,
     answered: await countTurns(db, transcriptOf(task)),
   };
 }

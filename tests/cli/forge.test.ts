@@ -71,6 +71,24 @@ test("Ctrl-C cancels the run, and resume continues it", async () => {
   expect(await forge(home, ["resume", run.id], withModel).ended).toMatchObject({ status: 0 });
 });
 
+test("at --max-cost the run waits and exits with 1, itemised, and resume takes more and another model", async () => {
+  script.play({ calls: [call("listFiles", {})] });
+  const waiting = await forge(home, ["build", "Look", "--project", projectId, "--max-cost", "$0.001"], withModel).ended;
+  expect(waiting.status).toBe(1);
+  expect(waiting.stdout).toMatch(/Waiting: .*cap of 400 tokens.*coder, compatible:gpt-5.2: 1 call, .*price unknown/s);
+
+  const runId = /forge resume (\w+) --max-cost 0.001/.exec(waiting.stdout)![1]!;
+  const { status, stdout } = await forge(
+    home,
+    ["resume", runId, "--max-cost", "1", "--model", "gpt-6-luna", "--json"],
+    withModel,
+  ).ended;
+  expect([status, JSON.parse(stdout).run]).toMatchObject([
+    0,
+    { model: "compatible:gpt-6-luna", cap: { allowanceUsd: 1 } },
+  ]);
+});
+
 test("wrong usage and input exit with 2 and the cause, before any model call", async () => {
   const server = await serve(home, withModel);
   const theirs = join(home, "theirs");
@@ -81,6 +99,8 @@ test("wrong usage and input exit with 2 and the cause, before any model call", a
     [["build", " "], /empty/],
     [["build"], /prompt/],
     [["build", "x", "--nope"], /--nope/],
+    [["build", "x", "--max-cost", "lots"], /spend cap must be a number/],
+    [["build", "x", "--model", "anthropic:claude-sonnet-5-5"], /needs Anthropic/],
     [["build", "x", "--project", "nope"], /no project "nope"/],
     [["build", "x", "--out", theirs], /overwrite your own package.json/],
     [["build", "x", "--out", join(theirs, "package.json")], /not a folder/],

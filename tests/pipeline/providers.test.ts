@@ -60,6 +60,7 @@ test.each(ProviderId.options)("a build of several turns and a repair passes thro
   await forge.until(async () => (await forge.run(run.id)).usage.items.length === 2);
 
   expect(run).toMatchObject({ status: "succeeded", model: ref(provider) });
+  expect((await forge.project(run.projectId)).model).toBe(ref(provider));
   expect(servers[provider].refused).toEqual([]);
   const { requests } = script;
   expect(requests.map((request, n) => n > 0 && extendsRequest(request, requests[n - 1]!))).toEqual([

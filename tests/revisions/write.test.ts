@@ -20,7 +20,8 @@ beforeAll(async () => {
 });
 afterAll(() => database.close());
 
-const newProject = () => database.db.transaction((tx) => insertProject(tx, OWNER_ID, "A", DEFAULT_STACK));
+const newProject = () =>
+  database.db.transaction((tx) => insertProject(tx, OWNER_ID, { name: "A", stack: DEFAULT_STACK }));
 const write = (projectId: string, path: string, text: string | Buffer | null, base?: string | null) =>
   database.db.transaction((tx) =>
     writeByHand(tx, projectId, { path, content: text === null ? null : Buffer.from(text), base }),

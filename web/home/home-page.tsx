@@ -49,7 +49,7 @@ export function HomePage(): ReactNode {
                 <ModelPicker
                   label="Model"
                   variant="quiet"
-                  tag={choice.chosen ? "This message" : undefined}
+                  tag={choice.chosen ? "This project" : undefined}
                   fallback={{ label: "Default", model: settings.data.model }}
                   {...choice}
                 />
