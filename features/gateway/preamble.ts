@@ -1,6 +1,7 @@
 import { renderPrompt } from "../../prompts/render.ts";
 import { type Model, SMALL_CONTEXT_TOKENS } from "../models/facts.ts";
 import { hashOf } from "../revisions/tree.ts";
+import { WRITING_TOOL } from "./text-calls.ts";
 import { estimateTokens } from "./tokens.ts";
 import type { ModelCall, ToolSpec } from "./types.ts";
 
@@ -16,14 +17,18 @@ export interface Preamble {
   setup: string;
 }
 
-/** A model that refuses tools is told of them in its prompt, and its calls are read from its text. */
+/**
+ * A model that refuses tools is told of them in its prompt, and its calls are read from its text. If it is small too, it
+ * cannot be trusted to put a file into JSON, and is left with code blocks for writing.
+ */
 export function preambleFor({ endpoint, takesTools, small }: Model, call: ModelCall, windowTokens: number): Preamble {
   const given = ((small || windowTokens < SMALL_CONTEXT_TOKENS) && call.forSmallModels) || call;
-  const specs = given.tools.map(({ name, description, parameters }) => ({ name, description, parameters }));
+  const offered = takesTools || !small ? given.tools : given.tools.filter(({ name }) => name !== WRITING_TOOL);
+  const specs = offered.map(({ name, description, parameters }) => ({ name, description, parameters }));
   const lines = specs.map((spec) => JSON.stringify(spec)).join("\n");
   const inPrompt = !takesTools && specs.length > 0;
   const system = inPrompt
-    ? `${given.system}\n\n${renderPrompt("messages/text-tools", { tools: lines })}`
+    ? `${renderPrompt("messages/text-tools", { tools: lines })}\n\n${given.system}`
     : given.system;
   const tools = inPrompt ? [] : specs;
   return {
