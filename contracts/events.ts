@@ -22,9 +22,15 @@ export const RunEventData = z.discriminatedUnion("type", [
   z.object({ type: z.literal("model.writing"), path: z.string() }),
   z.object({ type: z.literal("model.retrying"), reason: z.string(), waitMs: z.number() }),
   /** What the agent said, in Markdown. */
-  z.object({ type: z.literal("message"), text: z.string() }),
+  z.object({ type: z.literal("message"), role: z.string(), text: z.string() }),
   /** `subject` is the command, the paths or the query; `call` pairs a start with its finish. */
-  z.object({ type: z.literal("tool.started"), call: z.string(), tool: z.string(), subject: z.string() }),
+  z.object({
+    type: z.literal("tool.started"),
+    role: z.string(),
+    call: z.string(),
+    tool: z.string(),
+    subject: z.string(),
+  }),
   z.object({
     type: z.literal("tool.finished"),
     call: z.string(),
@@ -33,7 +39,19 @@ export const RunEventData = z.discriminatedUnion("type", [
     output: z.string(),
     changes: z.array(FileChange),
   }),
-  /** Round 0 follows the first draft; round N follows the Nth repair. */
+  /** The tester has fixed what the request must achieve, so the run's `proof` lists it. */
+  z.object({ type: z.literal("criteria.frozen"), added: z.number(), changed: z.number(), retired: z.number() }),
+  /** The tester is writing or rebinding this many journeys on the running app. */
+  z.object({ type: z.literal("journeys.binding"), round: z.number(), criteria: z.number() }),
+  /** The Integrity Check put these right by itself. */
+  z.object({ type: z.literal("integrity.mended"), mends: z.array(z.string()) }),
+  /** Repairs made things worse, so the draft is again as it was after this round. */
+  z.object({ type: z.literal("repair.undone"), round: z.number() }),
+  z.object({ type: z.literal("review.started") }),
+  /**
+   * Round 0 follows the first draft; round N follows the Nth repair. A round can start again, for its journeys once they
+   * are bound or for all its checks after `repair.undone`, and each check's latest result stands.
+   */
   z.object({ type: z.literal("checks.started"), round: z.number(), checks: z.array(CheckName) }),
   z.object({ type: z.literal("check.finished"), round: z.number(), result: CheckResult, findings: z.array(Finding) }),
   z.object({ type: z.literal("repair.started"), round: z.number(), errors: z.number() }),

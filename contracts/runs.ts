@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Failure } from "./errors.ts";
 import { CheckResult, Finding } from "./findings.ts";
 import { MaxCost, ModelName } from "./models.ts";
+import { Proof } from "./proof.ts";
 
 export const MAX_PROMPT_CHARS = 100_000;
 
@@ -45,9 +46,14 @@ export type RunChoices = z.infer<typeof RunChoices>;
 export const Message = RunChoices.extend({ prompt: Prompt });
 export type Message = z.infer<typeof Message>;
 
+export const RunKind = z.enum(["build", "fix", "check"]);
+export type RunKind = z.infer<typeof RunKind>;
+
 export const Run = z.object({
   id: z.string(),
   projectId: z.string(),
+  /** A `fix` is for errors met in the preview, and a `check` calls no model. Forge writes their `prompt`. */
+  kind: RunKind,
   prompt: z.string(),
   /** Set when the files come from an example made earlier, with no model call. */
   example: z.string().nullable(),
@@ -61,6 +67,10 @@ export const Run = z.object({
   error: Failure.nullable(),
   /** The run ended with changes that were held back so as not to break a working app. Resuming picks them up. */
   draftHeld: z.boolean(),
+  /** The user made that held draft the project all the same, which can be undone. */
+  adopted: z.boolean(),
+  /** It fills in as the run goes. */
+  proof: Proof,
   /** The project's version when the run ended. */
   revision: z.string().nullable(),
   /** The model that its message named, as `provider:id`. */
