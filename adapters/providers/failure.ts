@@ -30,12 +30,14 @@ export class ProviderFailure extends ForgeError {
   readonly retryAfterMs: number | undefined;
   /** The model's window, where the provider states it in refusing a request as too long. */
   readonly contextTokens: number | undefined;
+  /** The output limit that the remaining credit would cover, where the provider states it. */
+  readonly affordableTokens: number | undefined;
 
   constructor(
     target: Target,
     code: FailureCode,
     said: string,
-    facts: { retryAfterMs?: number; contextTokens?: number } = {},
+    facts: { retryAfterMs?: number; contextTokens?: number; affordableTokens?: number } = {},
   ) {
     const words = scrub(said, target.apiKey).slice(0, MAX_DETAIL_CHARS).toWellFormed().trim();
     const detail = /[.?!]$/.test(words) ? words : `${words}.`;
@@ -44,6 +46,7 @@ export class ProviderFailure extends ForgeError {
     this.detail = detail;
     this.retryAfterMs = facts.retryAfterMs;
     this.contextTokens = facts.contextTokens;
+    this.affordableTokens = facts.affordableTokens;
   }
 }
 

@@ -28,6 +28,8 @@ export interface ListedModel {
   parameters?: number;
   /** False for a model that refuses requests with tools. */
   takesTools?: boolean;
+  /** Whether it takes images as input. */
+  sees?: boolean;
 }
 
 export interface CompletionRequest {
