@@ -12,6 +12,7 @@ import type {
   SettingsChange,
 } from "../contracts/models.ts";
 import type { Example, FileInfo, Project } from "../contracts/projects.ts";
+import type { PreviewError } from "../contracts/proof.ts";
 import type { Run, RunChoices, RunList } from "../contracts/runs.ts";
 import type { Api } from "../server/api.ts";
 
@@ -106,6 +107,15 @@ export const api = {
     (await json(project.messages.$post({ ...byId(projectId), json: message }, once(key)))).run,
   cancelRun: (id: string): Promise<Run> => json(run.cancel.$post(byId(id))),
   resumeRun: (id: string, choices: RunChoices): Promise<Run> => json(run.resume.$post({ ...byId(id), json: choices })),
+  adoptDraft: (id: string): Promise<Run> => json(run.adopt.$post(byId(id))),
+  undoAdoption: (id: string): Promise<Run> => json(run.adopt.$delete(byId(id))),
+
+  checkAgain: async (projectId: string): Promise<Run> => (await json(project.check.$post(byId(projectId)))).run,
+  fixErrors: async (projectId: string, errors: PreviewError[]): Promise<Run> =>
+    (await json(project.fix.$post({ ...byId(projectId), json: { errors } }))).run,
+  journeysUrl: (projectId: string): string => project.journeys.$url(byId(projectId)).href,
+  screenshotUrl: (projectId: string, hash: string): string =>
+    project.screenshots[":hash"].$url({ param: { ...byId(projectId).param, hash: encodeURIComponent(hash) } }).href,
 
   eventsUrl: (runId: string, after: number): string =>
     run.events.$url({ ...byId(runId), query: { after: String(after) } }).href,

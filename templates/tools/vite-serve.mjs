@@ -2,6 +2,7 @@
 import { existsSync, statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { vite } from "./project-vite.mjs";
+import { reportErrors } from "./report-errors.mjs";
 
 /** File times lag the clock by a kernel tick. */
 const CLOCK_SLACK_MS = 20;
@@ -36,7 +37,8 @@ const packagesWithoutMaps = {
 const server = await vite.createServer({
   base: "/",
   clearScreen: false,
-  plugins: [freshOnLoad, packagesWithoutMaps],
+  // The pre-bundled packages that projects share hold only while the plugins' names stay the same.
+  plugins: [{ ...freshOnLoad, ...reportErrors }, packagesWithoutMaps],
   server: {
     host: "127.0.0.1",
     port: Number(process.env.PORT ?? 0),

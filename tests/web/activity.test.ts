@@ -17,8 +17,66 @@ describe("a run's activity", () => {
     expect(activity).toMatchObject({ writing: ["a.ts", "b.ts"], now: "Writing b.ts" });
   });
 
+  it("leaves the status line to the coder while the tester sets criteria, and names who did what", () => {
+    const activity = fold(
+      ...streamTwoFiles,
+      { type: "model.started", role: "tester" },
+      { type: "model.retrying", reason: "Rate limited.", waitMs: 2000 },
+      { type: "model.finished", role: "tester", model: "m" },
+      { type: "tool.started", role: "tester", call: "1", tool: "setCriteria", subject: "2 new" },
+      { type: "criteria.frozen", added: 2, changed: 0, retired: 1 },
+      { type: "message", role: "coder", text: "Nearly." },
+      { type: "message", role: "coder", text: "There." },
+    );
+    expect(activity).toMatchObject({ writing: ["a.ts", "b.ts"], now: "Writing b.ts" });
+    expect(activity.steps.map(({ speaker }) => speaker)).toEqual([undefined, "tester", undefined, "coder", undefined]);
+    expect(activity.steps[2]).toMatchObject({ text: "Criteria frozen: 2 added, 1 retired" });
+  });
+
+  it("gives the status line to each later role in its turn", () => {
+    const log: RunEventData[] = [
+      { type: "journeys.binding", round: 0, criteria: 1 },
+      { type: "tool.started", role: "tester", call: "1", tool: "browse", subject: "/" },
+      { type: "repair.started", round: 1, errors: 20 },
+      { type: "model.started", role: "bug-hunter-fast" },
+      { type: "model.started", role: "bug-hunter" },
+      { type: "repair.undone", round: 0 },
+      { type: "review.started" },
+    ];
+    expect(log.map((_, index) => fold(...log.slice(0, index + 1)).now)).toEqual([
+      "Writing journeys",
+      "Browsing /",
+      "Repairing",
+      "Sorting the errors into causes",
+      "Hunting the bug",
+      "Going back to the best version",
+      "Reviewing the whole app",
+    ]);
+  });
+
+  it("keeps only a check's latest result", () => {
+    const finished = (status: "passed" | "failed"): RunEventData => ({
+      type: "check.finished",
+      round: 0,
+      result: { check: "lint", status, durationMs: 1 },
+      findings: status === "failed" ? [{ check: "lint", message: "No.", severity: "error" }] : [],
+    });
+    const { steps } = fold(
+      { type: "checks.started", round: 0, checks: ["lint"] },
+      finished("failed"),
+      finished("passed"),
+    );
+    expect(steps).toMatchObject([{ results: [{ status: "passed" }], findings: [] }]);
+  });
+
   it("hands a streamed file over to the call that saves it", () => {
-    const activity = fold(...streamTwoFiles, { type: "tool.started", call: "1", tool: "editFile", subject: "a.ts" });
+    const activity = fold(...streamTwoFiles, {
+      type: "tool.started",
+      role: "coder",
+      call: "1",
+      tool: "editFile",
+      subject: "a.ts",
+    });
     expect(activity).toMatchObject({ writing: ["b.ts"], steps: [{ subject: "a.ts", state: "running" }] });
   });
 
@@ -47,7 +105,7 @@ describe("a run's activity", () => {
   it("leaves nothing running after a stop, and keeps the next attempt's calls and checks apart", () => {
     const attempt: RunEventData[] = [
       { type: "run.queued" },
-      { type: "tool.started", call: "1", tool: "terminal", subject: "ls" },
+      { type: "tool.started", role: "coder", call: "1", tool: "terminal", subject: "ls" },
       { type: "checks.started", round: 0, checks: ["types", "lint"] },
     ];
     const { steps } = fold(

@@ -75,7 +75,7 @@ export function ModelPicker({
         <ChevronsUpDown className="size-3 shrink-0 text-muted" />
       </Button>
       {isOpen && (
-        <Dialog wide title={label} onClosed={(): void => setOpen(false)}>
+        <Dialog size="wide" title={label} onClosed={(): void => setOpen(false)}>
           {(close): ReactNode => (
             <>
               {children}

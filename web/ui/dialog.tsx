@@ -3,18 +3,20 @@ import { type ReactNode, useId, useLayoutEffect, useRef } from "react";
 import { createPortal } from "react-dom";
 import { Button } from "./button.tsx";
 
+const SIZES = { regular: "mt-[14vh] w-md", wide: "mt-[8vh] w-2xl", large: "mt-[6vh] max-h-[88dvh] w-6xl" };
+
 /**
  * A modal that is open while it is mounted. The browser traps focus, and gives it back on closing.
  * Focus starts on the control marked `data-autofocus`, or else on the first.
  */
 export function Dialog({
   title,
-  wide,
+  size = "regular",
   onClosed,
   children,
 }: {
   title: string;
-  wide?: boolean;
+  size?: keyof typeof SIZES;
   onClosed: () => void;
   children: (close: () => void) => ReactNode;
 }): ReactNode {
@@ -34,9 +36,9 @@ export function Dialog({
       aria-labelledby={titleId}
       closedby="any"
       onClose={onClosed}
-      className={`mx-auto ${wide ? "mt-[8vh] w-2xl" : "mt-[14vh] w-md"} max-w-[calc(100%-2rem)] animate-appear rounded-2xl border bg-panel p-5 text-ink shadow-raised backdrop:bg-[rgb(0_0_0/0.45)]`}
+      className={`mx-auto ${SIZES[size]} max-w-[calc(100%-2rem)] animate-appear rounded-2xl border bg-panel p-5 text-ink shadow-raised backdrop:bg-[rgb(0_0_0/0.45)]`}
     >
-      <h2 id={titleId} className="pr-8 font-semibold text-lg">
+      <h2 id={titleId} className="wrap-anywhere pr-8 font-semibold text-lg">
         {title}
       </h2>
       {children(close)}

@@ -13,7 +13,12 @@ const CHANGES_STORED_STATE: RunEvent["type"][] = [
   "project.named",
   "model.finished",
   "tool.finished",
+  "criteria.frozen",
+  "check.finished",
+  "journeys.binding",
+  "integrity.mended",
   "repair.started",
+  "repair.undone",
   "run.finished",
 ];
 

@@ -10,6 +10,7 @@ import { ActionFailure, LoadFailure, Placeholder, Skeleton } from "../../ui/stat
 import { Tip } from "../../ui/tip.tsx";
 import { currentRun, type Runs, storeRun, useRunAction } from "../use-runs.ts";
 import { ChatModel } from "./chat-model.tsx";
+import { requestText } from "./request.tsx";
 import { Turn } from "./turn.tsx";
 import { useFollowEnd } from "./use-follow-end.ts";
 
@@ -87,8 +88,8 @@ function QueuedMessage({ run }: { run: Run }): ReactNode {
     <li className="p-0.5 pl-3 text-sm">
       <div className="flex items-center gap-2">
         <Clock className="size-3.5 shrink-0 text-muted" />
-        <span title={run.prompt} className="flex-1 truncate">
-          {run.prompt}
+        <span title={requestText(run)} className="flex-1 truncate">
+          {requestText(run)}
         </span>
         <span className="text-muted text-xs">Queued, number {run.queuePosition}</span>
         <Tip label="Withdraw this message">

@@ -1,38 +1,60 @@
 import { Check, CircleAlert, Minus, TriangleAlert, X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import type { CheckName, CheckResult, Finding } from "../../../contracts/findings.ts";
-import { Button } from "../../ui/button.tsx";
+import { formatCount } from "../../format.ts";
+import { Disclosure } from "../../ui/disclosure.tsx";
+import { FirstFew } from "../../ui/first-few.tsx";
 import { Spinner } from "../../ui/states.tsx";
 import { FileLink } from "./file-link.tsx";
 
-const CHECKS: [CheckName, string][] = [
-  ["types", "Types"],
-  ["lint", "Lint"],
-  ["build", "Build"],
-  ["browser", "Browser"],
-];
+const CHECKS: Record<CheckName, string> = {
+  integrity: "Integrity",
+  types: "Types",
+  lint: "Lint",
+  build: "Build",
+  tests: "Tests",
+  browser: "Browser",
+  journeys: "Journeys",
+};
+
+const SOURCES: Record<string, string> = { ...CHECKS, review: "Holistic Reviewer" };
 
 const STATES = {
   running: { words: "running", icon: <Spinner /> },
   passed: { words: "passed", icon: <Check className="size-3.5 text-good" strokeWidth={2.5} /> },
   failed: { words: "failed", icon: <X className="size-3.5 text-bad" strokeWidth={2.5} /> },
-  not_run: { words: "did not run", icon: <Minus className="size-3.5 text-muted" /> },
+  not_run: { words: "did not run", icon: <Minus className="size-3.5" /> },
 };
 
-const FIRST_FINDINGS = 3;
+const FIRST_FINDINGS = 5;
 
-export function Checks({ results, pending = [] }: { results: CheckResult[]; pending?: CheckName[] }): ReactNode {
+interface ChecksProps {
+  results: CheckResult[];
+  /** Those that were started. One with no result did not run, unless it is `pending`. */
+  started?: CheckName[];
+  pending?: CheckName[];
+}
+
+export function Checks({ results, started = [], pending = [] }: ChecksProps): ReactNode {
   return (
-    <ul aria-label="Checks" className="flex flex-wrap gap-x-3.5 text-sm">
-      {CHECKS.map(([name, label]) => {
+    <ul aria-label="Checks" className="flex flex-wrap gap-x-2.5 text-xs">
+      {(Object.keys(CHECKS) as CheckName[]).map((name) => {
         const result = results.find(({ check }) => check === name);
-        const { words, icon } = STATES[result?.status ?? (pending.includes(name) ? "running" : "not_run")];
-        const time = result ? ` in ${(result.durationMs / 1000).toFixed(1)}s` : "";
+        if (!result && !started.includes(name)) return null;
+        const state = result?.status ?? (pending.includes(name) ? "running" : "not_run");
+        const { words, icon } = STATES[state];
+        const time = result && state !== "not_run" ? ` in ${(result.durationMs / 1000).toFixed(1)}s` : "";
         return (
-          <li key={name} title={`${label} ${words}${time}`} className="relative flex h-6.5 items-center gap-1">
+          <li
+            key={name}
+            title={`${CHECKS[name]} ${words}${time}`}
+            className={`relative flex h-6.5 items-center gap-0.75 ${state === "not_run" ? "text-muted" : ""}`}
+          >
             {icon}
-            {label}
-            <span className="sr-only"> {words}</span>
+            <span>
+              {CHECKS[name]}
+              <span className={state === "not_run" ? "" : "sr-only"}> {words}</span>
+            </span>
           </li>
         );
       })}
@@ -40,34 +62,47 @@ export function Checks({ results, pending = [] }: { results: CheckResult[]; pend
   );
 }
 
-/** Errors first, and only a few until asked. */
-export function Findings({ findings }: { findings: Finding[] }): ReactNode {
-  const [showsAll, setShowsAll] = useState(false);
-  const sorted = findings.toSorted((a, b) => a.severity.localeCompare(b.severity));
+/** Folded, with errors first. */
+export function Findings({ findings, icon }: { findings: Finding[]; icon?: ReactNode }): ReactNode {
+  if (findings.length === 0) return null;
+  const counts = ["error", "warning"].flatMap((severity) => {
+    const count = findings.filter((finding) => finding.severity === severity).length;
+    return count > 0 ? [formatCount(count, severity)] : [];
+  });
+  const summary = (
+    <>
+      {icon}
+      Findings: {counts.join(", ")}
+    </>
+  );
   return (
-    <div>
-      <ul aria-label="Findings" className="space-y-1">
-        {(showsAll ? sorted : sorted.slice(0, FIRST_FINDINGS)).map(({ severity, file, line, message }, index) => (
-          <li key={index} className="flex gap-2">
-            {severity === "error" ? (
-              <CircleAlert role="img" aria-label="Error" className="mt-1.25 size-3.5 shrink-0 text-bad" />
-            ) : (
-              <TriangleAlert role="img" aria-label="Warning" className="mt-1.25 size-3.5 shrink-0 text-warn" />
-            )}
-            <div className="min-w-0">
-              {file && <FileLink path={file} line={line} />}
-              <p className={`wrap-anywhere whitespace-pre-wrap text-muted text-sm ${file ? "" : "pt-0.5"}`}>
-                {message}
-              </p>
-            </div>
-          </li>
-        ))}
-      </ul>
-      {sorted.length > FIRST_FINDINGS && (
-        <Button variant="quiet" size="small" className="mt-1 ml-3" onClick={(): void => setShowsAll(!showsAll)}>
-          {showsAll ? "Show fewer" : `Show all ${sorted.length}`}
-        </Button>
+    <Disclosure summary={summary}>
+      <FirstFew label="Findings" count={FIRST_FINDINGS} className="space-y-1.5 pb-1">
+        {findings
+          .toSorted((a, b) => a.severity.localeCompare(b.severity))
+          .map((finding, index) => (
+            <FindingRow key={index} {...finding} />
+          ))}
+      </FirstFew>
+    </Disclosure>
+  );
+}
+
+function FindingRow({ check, severity, file, line, message }: Finding): ReactNode {
+  return (
+    <li className="flex gap-2">
+      {severity === "error" ? (
+        <CircleAlert role="img" aria-label="Error" className="mt-1.25 size-3.5 shrink-0 text-bad" />
+      ) : (
+        <TriangleAlert role="img" aria-label="Warning" className="mt-1.25 size-3.5 shrink-0 text-warn" />
       )}
-    </div>
+      <div className="min-w-0">
+        <div className="flex gap-2">
+          <span className="shrink-0 font-medium text-sm leading-6">{SOURCES[check] ?? check}</span>{" "}
+          {file && <FileLink path={file} line={line} />}
+        </div>
+        <p className="wrap-anywhere whitespace-pre-wrap text-muted text-sm">{message}</p>
+      </div>
+    </li>
   );
 }

@@ -1,20 +1,30 @@
-import { CircleCheck, CirclePause, CircleStop, CircleX, Files } from "lucide-react";
+import { BadgeCheck, CircleCheck, CirclePause, CircleStop, CircleX, Files } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Run, RunStatus } from "../../../contracts/runs.ts";
 import { formatCount, formatDuration } from "../../format.ts";
 import { Disclosure } from "../../ui/disclosure.tsx";
 import { LoadFailure, Skeleton } from "../../ui/states.tsx";
+import { ProofCard } from "../proof/proof-card.tsx";
 import { useRunLog } from "../run-log.ts";
 import { activityOf } from "./activity.ts";
-import { Checks, Findings } from "./checks.tsx";
 import { FileLink } from "./file-link.tsx";
+import { HeldDraft } from "./held-draft.tsx";
 import { Markdown } from "./markdown.tsx";
 import { RunCost } from "./run-cost.tsx";
 import { Steps } from "./steps.tsx";
 import { Unfinished } from "./unfinished.tsx";
 
-const ENDINGS: Partial<Record<RunStatus, { label: string; icon: ReactNode }>> = {
-  succeeded: { label: "Done", icon: <CircleCheck className="size-3.5 text-good" /> },
+interface Ending {
+  label: string;
+  icon: ReactNode;
+}
+
+const PROVEN: Ending = { label: "Proven", icon: <BadgeCheck className="size-3.5 text-good" /> };
+
+const CHECK_FAILED: Ending = { label: "Found problems", icon: <CircleX className="size-3.5 text-bad" /> };
+
+const ENDINGS: Partial<Record<RunStatus, Ending>> = {
+  succeeded: { label: "Done", icon: <CircleCheck className="size-3.5" /> },
   failed: { label: "Not finished", icon: <CircleX className="size-3.5 text-bad" /> },
   cancelled: { label: "Stopped", icon: <CircleStop className="size-3.5" /> },
   waiting: { label: "Waiting for you", icon: <CirclePause className="size-3.5 text-warn" /> },
@@ -23,9 +33,9 @@ const ENDINGS: Partial<Record<RunStatus, { label: string; icon: ReactNode }>> = 
 /** A list of changed files longer than this starts folded. */
 const FEW_FILES = 6;
 
-/** The word for how a run ended. */
-export function endingOf(run: Run): string | undefined {
-  return ENDINGS[run.status]?.label;
+export function endingOf({ proof, kind, status, findings }: Run): Ending | undefined {
+  if (proof.proven) return PROVEN;
+  return kind === "check" && status === "failed" && findings.length > 0 ? CHECK_FAILED : ENDINGS[status];
 }
 
 interface FinishedRunProps {
@@ -35,7 +45,7 @@ interface FinishedRunProps {
 }
 
 export function FinishedRun({ run, projectModel, isLatest }: FinishedRunProps): ReactNode {
-  const ending = ENDINGS[run.status];
+  const ending = endingOf(run);
   const heading = (
     <>
       {ending?.icon}
@@ -44,7 +54,7 @@ export function FinishedRun({ run, projectModel, isLatest }: FinishedRunProps): 
       {run.startedAt && run.finishedAt && (
         <span className="shrink-0 text-xs tabular-nums">
           {formatDuration(Date.parse(run.finishedAt) - Date.parse(run.startedAt))}
-          {run.example && run.usage.calls === 0 && " · No model call"}
+          {(run.example || run.kind === "check") && run.usage.calls === 0 && " · No model call"}
         </span>
       )}
     </>
@@ -59,6 +69,7 @@ export function FinishedRun({ run, projectModel, isLatest }: FinishedRunProps): 
       {run.summary && <Markdown text={run.summary} />}
       <Evidence run={run} isLatest={isLatest} />
       {run.status !== "succeeded" && <Unfinished run={run} projectModel={projectModel} isLatest={isLatest} />}
+      {(run.draftHeld || run.adopted) && <HeldDraft run={run} />}
     </>
   );
 }
@@ -73,7 +84,7 @@ function PastActivity({ runId }: { runId: string }): ReactNode {
 }
 
 function Evidence({ run, isLatest }: { run: Run; isLatest: boolean }): ReactNode {
-  const { checks, findings, changedFiles } = run;
+  const { changedFiles } = run;
   const filesHeading = (
     <>
       <Files className="size-3.5" />
@@ -82,10 +93,13 @@ function Evidence({ run, isLatest }: { run: Run; isLatest: boolean }): ReactNode
   );
   return (
     <div className="divide-y rounded-xl border bg-panel shadow-card *:px-3 *:py-1.5 empty:hidden">
-      {checks.length > 0 && <Checks results={checks} />}
-      {findings.length > 0 && <Findings findings={findings} />}
+      <ProofCard run={run} isLatest={isLatest} />
       {changedFiles.length > 0 && (
-        <Disclosure summary={filesHeading} startsOpen={isLatest && changedFiles.length <= FEW_FILES}>
+        <Disclosure
+          key={String(isLatest)}
+          summary={filesHeading}
+          startsOpen={isLatest && changedFiles.length <= FEW_FILES}
+        >
           <ul aria-label="Changed files" className="pl-5.5">
             {changedFiles.map((path) => (
               <li key={path} className="flex">

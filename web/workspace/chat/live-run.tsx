@@ -1,10 +1,13 @@
-import { Square } from "lucide-react";
+import { ListChecks, Square } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import type { Run } from "../../../contracts/runs.ts";
 import { api } from "../../api.ts";
 import { formatDuration } from "../../format.ts";
 import { Button } from "../../ui/button.tsx";
+import { Disclosure } from "../../ui/disclosure.tsx";
 import { ActionFailure, Spinner } from "../../ui/states.tsx";
+import { Criteria } from "../proof/criteria.tsx";
+import { countCriteria, passedOf } from "../proof/tally.ts";
 import { latestAttempt, useLiveLog } from "../run-log.ts";
 import { useRunAction } from "../use-runs.ts";
 import { activityOf } from "./activity.ts";
@@ -35,7 +38,8 @@ export function LiveRun({ run }: { run: Run }): ReactNode {
               Stop
             </Button>
           </div>
-          {!run.example && (
+          {run.proof.criteria.length > 0 && <LiveCriteria run={run} />}
+          {!run.example && run.kind !== "check" && (
             <div className="px-2.5 py-1">
               <RunCost run={run} />
             </div>
@@ -44,6 +48,28 @@ export function LiveRun({ run }: { run: Run }): ReactNode {
       </div>
       <ActionFailure error={stop.error} />
     </>
+  );
+}
+
+function LiveCriteria({ run }: { run: Run }): ReactNode {
+  const { criteria } = run.proof;
+  const isTried = criteria.some(({ status }) => status !== "untested");
+  const summary = (
+    <>
+      <ListChecks className="size-3.5" />
+      {isTried ? passedOf(criteria) : `${countCriteria(criteria.length)} to prove`}
+    </>
+  );
+  const hasOwn = run.proof.retired.length > 0 || criteria.some(({ origin }) => origin !== "earlier");
+  return (
+    <div className="px-2.5 py-1">
+      <Disclosure key={String(hasOwn)} summary={summary} startsOpen={hasOwn}>
+        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard has to reach it. */}
+        <div tabIndex={0} className="-mx-1 max-h-[22dvh] overflow-y-auto rounded px-1">
+          <Criteria run={run} isLive />
+        </div>
+      </Disclosure>
+    </div>
   );
 }
 

@@ -1,19 +1,25 @@
 import {
+  Bandage,
   CircleX,
   FileMinus,
   FilePen,
   FilePlus,
   FoldVertical,
+  Footprints,
   Hourglass,
+  Lock,
   Play,
   RotateCw,
+  ScanEye,
   TriangleAlert,
+  Undo2,
   Wrench,
 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { FileChange } from "../../../contracts/events.ts";
-import { formatCount } from "../../format.ts";
+import { useSettings } from "../../queries.ts";
 import { Disclosure } from "../../ui/disclosure.tsx";
+import { Output } from "../../ui/output.tsx";
 import { Spinner } from "../../ui/states.tsx";
 import type { Activity, ChecksStep, Step, ToolStep } from "./activity.ts";
 import { Checks, Findings } from "./checks.tsx";
@@ -30,6 +36,11 @@ const NOTE_ICONS = {
   waiting: <Hourglass className={ICON} />,
   compacted: <FoldVertical className={ICON} />,
   warning: <TriangleAlert className={`${ICON} text-warn`} />,
+  frozen: <Lock className={ICON} />,
+  binding: <Footprints className={`${ICON} text-accent`} />,
+  mended: <Bandage className={ICON} />,
+  undone: <Undo2 className={`${ICON} text-warn`} />,
+  review: <ScanEye className={`${ICON} text-accent`} />,
   continued: <Play className={ICON} />,
 };
 
@@ -40,10 +51,16 @@ const CHANGES = {
 };
 
 export function Steps({ activity: { steps, writing } }: { activity: Activity }): ReactNode {
+  const roles = useSettings().data?.roles;
   return (
     <ol aria-label="Activity">
       {steps.map((step) => (
         <li key={step.seq}>
+          {step.speaker && (
+            <p className="pt-2 font-medium text-xs">
+              {roles?.find(({ id }) => id === step.speaker)?.name ?? step.speaker}
+            </p>
+          )}
           <StepView step={step} />
         </li>
       ))}
@@ -73,7 +90,7 @@ function StepView({ step }: { step: Step }): ReactNode {
       return (
         <div className="flex gap-2 py-0.75 text-muted text-sm">
           <span className="pt-0.75">{NOTE_ICONS[step.kind]}</span>
-          <p className="wrap-anywhere">{step.text}</p>
+          <p className="wrap-anywhere whitespace-pre-line">{step.text}</p>
         </div>
       );
   }
@@ -101,13 +118,7 @@ function ToolCall({ step: { tool, subject, state, output, changes } }: { step: T
     <>
       {detail ? (
         <Disclosure summary={summary}>
-          <pre
-            // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard has to reach it.
-            tabIndex={0}
-            className="wrap-anywhere my-1 ml-5.5 max-h-64 overflow-y-auto whitespace-pre-wrap rounded-lg border bg-panel p-2.5 text-xs"
-          >
-            {detail}
-          </pre>
+          <Output className="ml-5.5">{detail}</Output>
         </Disclosure>
       ) : (
         <div className={ROW}>{summary}</div>
@@ -133,17 +144,11 @@ function Change({ path, change }: FileChange): ReactNode {
   );
 }
 
-function CheckRound({ step: { results, pending, findings } }: { step: ChecksStep }): ReactNode {
+function CheckRound({ step: { started, results, pending, findings } }: { step: ChecksStep }): ReactNode {
   return (
     <div className="my-1.5 rounded-lg border bg-panel px-2.5 py-1">
-      <Checks results={results} pending={pending} />
-      {findings.length > 0 && (
-        <Disclosure summary={formatCount(findings.length, "finding")}>
-          <div className="pb-1.5">
-            <Findings findings={findings} />
-          </div>
-        </Disclosure>
-      )}
+      <Checks started={started} results={results} pending={pending} />
+      <Findings findings={findings} />
     </div>
   );
 }

@@ -1,4 +1,19 @@
-import { Eye, FilePen, FolderTree, type LucideIcon, Search, SquareTerminal, Wrench } from "lucide-react";
+import {
+  Archive,
+  Crosshair,
+  Eye,
+  FilePen,
+  FolderTree,
+  Footprints,
+  Globe,
+  ListChecks,
+  type LucideIcon,
+  NotebookPen,
+  Search,
+  SkipForward,
+  SquareTerminal,
+  Wrench,
+} from "lucide-react";
 
 interface ToolLook {
   Icon: LucideIcon;
@@ -16,6 +31,22 @@ const TOOLS = new Map<string, ToolLook>([
   ["readFiles", { Icon: Eye, doing: "Reading", done: "Read", failed: "Could not read" }],
   ["listFiles", { Icon: FolderTree, doing: "Listing files", done: "Listed files", failed: "Could not list" }],
   ["searchFiles", { Icon: Search, doing: "Searching for", done: "Searched for", failed: "Could not search for" }],
+  ["browse", { Icon: Globe, doing: "Browsing", done: "Browsed", failed: "Could not browse" }],
+  [
+    "setCriteria",
+    { Icon: ListChecks, doing: "Setting criteria:", done: "Set criteria:", failed: "Could not set criteria:" },
+  ],
+  [
+    "saveJourney",
+    { Icon: Footprints, doing: "Trying a journey for", done: "Saved a journey for", failed: "No journey yet for" },
+  ],
+  ["skipCriterion", { Icon: SkipForward, doing: "Skipping", done: "Skipped", failed: "Could not skip" }],
+  ["rebindStep", { Icon: Crosshair, doing: "Rebinding", done: "Rebound", failed: "Could not rebind" }],
+  ["retireCriterion", { Icon: Archive, doing: "Retiring", done: "Retired", failed: "Could not retire" }],
+  [
+    "report",
+    { Icon: NotebookPen, doing: "Reporting problems:", done: "Reported problems:", failed: "Could not report:" },
+  ],
 ]);
 
 export function toolLook(tool: string): ToolLook {

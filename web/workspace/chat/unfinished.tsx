@@ -40,17 +40,15 @@ export function Unfinished({ run, projectModel, isLatest }: UnfinishedProps): Re
     });
   }
 
+  // A check that ran to its end has nothing to go on with, and neither has a draft that was taken as it is.
+  if (run.adopted || (run.kind === "check" && run.status === "failed")) {
+    return run.error && <Notice tone="error">{run.error.message}</Notice>;
+  }
   return (
     <>
       <Notice tone={isPaused ? "warning" : run.status === "failed" ? "error" : "note"}>
         <p>{run.error?.message ?? "This run is waiting for you."}</p>
         {run.status === "waiting" && !isAtCap && <p>Its work is kept, and Continue goes on from there.</p>}
-        {run.draftHeld && (
-          <p className="text-muted">
-            Its changes are held back, so the preview and the files show your last working version. Continue picks them
-            up.
-          </p>
-        )}
         <form onSubmit={submit} className="space-y-2">
           {isAtCap && (
             <label htmlFor={allowanceId} className="flex items-center gap-1.5">

@@ -1,11 +1,12 @@
 import { AppWindow, ExternalLink, RotateCw, Smartphone, TriangleAlert } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import type { Project } from "../../../contracts/projects.ts";
 import type { Run } from "../../../contracts/runs.ts";
 import { Button, buttonClass } from "../../ui/button.tsx";
 import { LoadFailure, Placeholder } from "../../ui/states.tsx";
 import { Tip } from "../../ui/tip.tsx";
 import { currentRun } from "../use-runs.ts";
+import { ErrorBar } from "./error-bar.tsx";
 import { useDevServer } from "./use-dev-server.ts";
 
 /** Everything that an app needs, except leave to navigate Forge's own tab. */
@@ -22,12 +23,16 @@ export function Preview({ project, runs }: { project: Project; runs: Run[] | und
   const server = useDevServer(project, runs);
   const [isPhone, setPhone] = useState(false);
   const isBuilding = currentRun(runs) !== undefined || project.activeRunId !== null;
+  const isChanging = isBuilding && currentRun(runs)?.kind !== "check";
   const url = project.hasChanges && server.isSuccess ? server.data : undefined;
   const hasFailed = project.hasChanges && server.isError && !server.isFetching;
-  const status = STATUSES[url ? (isBuilding ? "draft" : "live") : hasFailed ? "failed" : "off"];
+  const status = STATUSES[url ? (isChanging ? "draft" : "live") : hasFailed ? "failed" : "off"];
 
   function content(): ReactNode {
-    if (url) return <Frame key={server.dataUpdatedAt} url={url} isPhone={isPhone} />;
+    if (url)
+      return (
+        <Frame key={server.dataUpdatedAt} projectId={project.id} url={url} isPhone={isPhone} isChanging={isChanging} />
+      );
     if (hasFailed) return <LoadFailure title="The preview did not start" query={server} />;
     if (project.hasChanges) return <Starting />;
     if (isBuilding)
@@ -82,7 +87,7 @@ export function Preview({ project, runs }: { project: Project; runs: Run[] | und
         <p role="status" className="flex gap-2 border-b bg-warn-fill px-3 py-2 text-sm">
           <TriangleAlert className="mt-0.75 size-3.5 shrink-0 text-warn" />
           The app failed its last browser check, so it may be blank or broken.{" "}
-          {isBuilding ? "Forge is working on it." : "The chat has the reason."}
+          {isChanging ? "Forge is working on it." : "The chat has the reason."}
         </p>
       )}
       <div className="min-h-0 flex-1">{content()}</div>
@@ -90,11 +95,20 @@ export function Preview({ project, runs }: { project: Project; runs: Run[] | und
   );
 }
 
-function Frame({ url, isPhone }: { url: string; isPhone: boolean }): ReactNode {
+interface FrameProps {
+  projectId: string;
+  url: string;
+  isPhone: boolean;
+  isChanging: boolean;
+}
+
+function Frame({ projectId, url, isPhone, isChanging }: FrameProps): ReactNode {
+  const frame = useRef<HTMLIFrameElement>(null);
   const [hasLoaded, setLoaded] = useState(false);
   return (
     <div className={`relative size-full bg-page ${isPhone ? "md:py-4" : ""}`}>
       <iframe
+        ref={frame}
         title="Preview of your app"
         src={url}
         sandbox={SANDBOX}
@@ -107,6 +121,7 @@ function Frame({ url, isPhone }: { url: string; isPhone: boolean }): ReactNode {
           <Starting />
         </div>
       )}
+      <ErrorBar projectId={projectId} frame={frame} url={url} isChanging={isChanging} />
     </div>
   );
 }
@@ -115,8 +130,8 @@ function Starting(): ReactNode {
   return <Placeholder title="Starting the preview">The app’s dev server is waking up in its sandbox.</Placeholder>;
 }
 
-/** The frame is another origin, so the last browser check of the files on show is all that can be known of it. */
+/** By the last browser check of the files on show. A blank page reports no error of its own. */
 function isKnownBroken(runs: Run[] = []): boolean {
-  const shown = runs.findLast((run) => !run.draftHeld && run.checks.length > 0);
+  const shown = runs.findLast((run) => (!run.draftHeld || run.adopted) && run.checks.length > 0);
   return shown?.checks.some(({ check, status }) => check === "browser" && status === "failed") ?? false;
 }

@@ -8,7 +8,7 @@ import { latestAttempt, readLog } from "../run-log.ts";
 
 /**
  * Wakes the project's dev server and gives its address. Each answer loads the frame afresh, so it is asked again
- * only by the user, or after a run that hot reload may not have carried through.
+ * only by the user, or after a run or a change of version that hot reload may not have carried through.
  */
 export function useDevServer({ id, revision }: Project, runs: Run[] | undefined): UseQueryResult<string> {
   const queryClient = useQueryClient();
@@ -25,6 +25,8 @@ export function useDevServer({ id, revision }: Project, runs: Run[] | undefined)
     if (server.isError || (await Promise.all(verdicts)).includes(true)) await server.refetch();
   });
 
+  const reload = useEffectEvent(() => void server.refetch());
+
   const earlier = useRef(runs);
   useEffect(() => {
     const before = earlier.current;
@@ -35,6 +37,8 @@ export function useDevServer({ id, revision }: Project, runs: Run[] | undefined)
     const recent = runs.filter((run) => run.createdAt >= (before[0]?.createdAt ?? ""));
     const finished = recent.filter((run) => run.finishedAt && run.finishedAt !== endings.get(run.id));
     if (finished.length > 0) void reloadIfNeeded(finished);
+    const isSwapped = runs.some((run) => before.some(({ id, adopted }) => id === run.id && adopted !== run.adopted));
+    if (isSwapped) reload();
   }, [runs]);
 
   // New files may mend whatever kept it from starting.

@@ -1,0 +1,74 @@
+// Runs in the app's page, on the dev server only: tells the workspace that frames it of the errors that its user meets.
+// It only listens, so the app's own handlers and the console see what they would without it.
+
+/** How long the dev server has to say why the app's code did not load. */
+const EXPLANATION_MS = 1500;
+
+/** Whoever frames the preview has its address, and so its source: an error tells them nothing more. */
+function post(message) {
+  window.parent.postMessage(message, "*");
+}
+
+/** With paths as the project has them, and without the preview's address. */
+function local(text) {
+  return text.replaceAll(`${location.origin}/`, "").replace(/\?[tv]=\w+/g, "");
+}
+
+function report(message, stack = "") {
+  post({
+    type: "forge:error",
+    message: local(message),
+    stack: local(stack),
+    path: location.pathname + location.search,
+  });
+}
+
+function reportThrown(thrown) {
+  try {
+    const isError = thrown instanceof Error;
+    const stack = isError ? String(thrown.stack ?? "") : "";
+    if (/\/@vite\/client|-extension:\/\//.test(stack.match(/\S+:\/\/\S+/)?.[0] ?? "")) return;
+    report(isError || typeof thrown !== "object" ? String(thrown) : JSON.stringify(thrown), stack);
+  } catch {
+    report("The app threw a value that is not an error.");
+  }
+}
+
+function listen(hot) {
+  let isExplained = false;
+  post({ type: "forge:reset" });
+  hot.on("vite:beforeUpdate", () => post({ type: "forge:reset" }));
+
+  hot.on("vite:error", ({ err: { message, id, loc, frame } }) => {
+    isExplained = true;
+    const place = id ? `${id.split("?")[0]}${loc ? `:${loc.line}` : ""}\n` : "";
+    const [text, stack] = [message, place + (frame ?? "")].map((part) => part.replaceAll(`${PROJECT_ROOT}/`, ""));
+    report(text, stack);
+  });
+
+  addEventListener(
+    "error",
+    ({ target, error }) => {
+      // With no `error`, it is a ResizeObserver's notice or another origin's script.
+      if (target === window && error != null) reportThrown(error);
+      if (!(target instanceof HTMLScriptElement && target.src.startsWith(`${location.origin}/`))) return;
+      setTimeout(
+        () => isExplained || report(`${target.src}, or a file that it imports, did not load.`),
+        EXPLANATION_MS,
+      );
+    },
+    { capture: true },
+  );
+  addEventListener("unhandledrejection", ({ reason }) => reportThrown(reason));
+
+  // React tells only the console of a crash that an error boundary caught.
+  console.error = new Proxy(console.error, {
+    apply(log, self, parts) {
+      const isCrash = parts.some((part) => typeof part === "string" && part.startsWith("The above error occurred in"));
+      if (isCrash) reportThrown(parts[1]);
+      return Reflect.apply(log, self, parts);
+    },
+  });
+}
+
+if (window.parent !== window) listen(import.meta.hot);

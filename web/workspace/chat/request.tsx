@@ -1,0 +1,60 @@
+import { Bug, RotateCw } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Run } from "../../../contracts/runs.ts";
+import { Disclosure } from "../../ui/disclosure.tsx";
+import { Output } from "../../ui/output.tsx";
+
+/** A prompt with more characters or lines than this starts cut short. */
+const LONG_PROMPT = { chars: 520, lines: 10 };
+
+/** The user pressed a button for these, and Forge wrote their prompts. */
+const ACTIONS = { fix: "Fix the errors from the preview", check: "Check the app again" };
+
+export function requestText({ kind, prompt }: Run): string {
+  return kind === "build" ? prompt : ACTIONS[kind];
+}
+
+/** What the user asked for. */
+export function Request({ run: { kind, prompt } }: { run: Run }): ReactNode {
+  if (kind === "build") return <Prompt text={prompt} />;
+  const Icon = kind === "fix" ? Bug : RotateCw;
+  const action = (
+    <>
+      <Icon className="size-3.5 shrink-0" />
+      {ACTIONS[kind]}
+    </>
+  );
+  return (
+    <div className="max-w-full rounded-2xl border px-3 py-0.5">
+      {kind === "fix" ? (
+        <Disclosure summary={action}>
+          <Output className="mb-2.5">{prompt}</Output>
+        </Disclosure>
+      ) : (
+        <p className="flex h-6.5 items-center gap-2 text-muted text-sm">{action}</p>
+      )}
+    </div>
+  );
+}
+
+function Prompt({ text }: { text: string }): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  const isLong = text.length > LONG_PROMPT.chars || text.split("\n").length > LONG_PROMPT.lines;
+  return (
+    <div className="max-w-full rounded-2xl rounded-br-md bg-fill px-3.5 py-2">
+      <p dir="auto" className={`wrap-anywhere whitespace-pre-wrap ${isLong && !isOpen ? "line-clamp-6" : ""}`}>
+        {text}
+      </p>
+      {isLong && (
+        <button
+          type="button"
+          aria-expanded={isOpen}
+          onClick={(): void => setOpen(!isOpen)}
+          className="rounded py-0.5 font-medium text-muted text-sm hover:text-ink"
+        >
+          {isOpen ? "Show less" : "Show more"}
+        </button>
+      )}
+    </div>
+  );
+}
