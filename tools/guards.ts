@@ -1,9 +1,9 @@
 import { ForgeError } from "../contracts/errors.ts";
 import type { Db } from "../db/database.ts";
+import { findElision } from "../features/integrity/elision.ts";
 import type { Edit, Refusal } from "../features/revisions/edits.ts";
 import { type Revision, readFiles } from "../features/revisions/revision.ts";
 import { textOf } from "../features/revisions/text.ts";
-import { findElision } from "./text/elision.ts";
 
 /** Sorts out the edits with which a model would damage a file, whichever tool they came from. */
 export async function guardEdits(

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { splitSummary } from "../../agents/replies.ts";
+import { findElision } from "../../features/integrity/elision.ts";
 import { renderPrompt } from "../../prompts/render.ts";
-import { findElision } from "../../tools/text/elision.ts";
 import { replacePassage } from "../../tools/text/replace.ts";
 import { inStyleOf, unfence } from "../../tools/text/tidy.ts";
 

@@ -1,0 +1,37 @@
+import type { Fault } from "./fault.ts";
+import type { Files } from "./files.ts";
+import { importFaults } from "./imports.ts";
+import { pluginFaults } from "./plugins.ts";
+import { readProject } from "./project.ts";
+import { resolve } from "./resolve.ts";
+import { ENTRY, PUBLIC_FOLDER } from "./stack-facts.ts";
+
+const MAX_FAULTS_PER_FILE = 50;
+
+/** All that is wrong with the project. In a file that the app does not use, nothing is more than a warning. */
+export async function findFaults(files: Files): Promise<Fault[]> {
+  const project = await readProject(files);
+  const inUse = new Set([...files.tree.keys()].filter((path) => ENTRY.test(path)).sort());
+  const faults: Fault[] = [];
+  const imported = new Map<string, string[]>();
+
+  for (const [file, source] of project.sources) {
+    const own: Fault[] = source.flaws.map((flaw) => ({ file, ...flaw }));
+    const targets: string[] = [];
+    // What is public is served as it is, and the browser resolves its imports.
+    for (const found of file.startsWith(`${PUBLIC_FOLDER}/`) ? [] : source.imports) {
+      if (own.length >= MAX_FAULTS_PER_FILE) break;
+      const target = resolve(project, file, found);
+      if (target.kind === "file" && !/[?&](raw|url)\b/.test(found.specifier)) targets.push(target.path);
+      own.push(...importFaults(project, file, found, target).slice(0, MAX_FAULTS_PER_FILE));
+    }
+    imported.set(file, targets);
+    faults.push(...own);
+  }
+  for (const file of inUse) for (const target of imported.get(file) ?? []) inUse.add(target);
+
+  return [
+    ...faults.map((fault): Fault => (inUse.has(fault.file) ? fault : { ...fault, severity: "warning" })),
+    ...pluginFaults(project, inUse),
+  ];
+}
