@@ -1,6 +1,7 @@
 import { createAnthropic } from "@ai-sdk/anthropic";
 import { z } from "zod";
 import { lenient } from "./lenient.ts";
+import { type Fields, isFields, mending, mendUsage } from "./mending.ts";
 import { Day, TokenCount } from "./model-facts.ts";
 import { streamReply } from "./stream.ts";
 import type { Completion, CompletionRequest, Endpoint, Fetch, ListedModel, Provider, ReadJson } from "./types.ts";
@@ -31,7 +32,7 @@ export const anthropic: Provider = {
     const { baseUrl: baseURL, apiKey = "", model } = endpoint;
     return streamReply(endpoint, request, {
       // Given no output limit, the library sends the model's own as `max_tokens`.
-      model: createAnthropic({ baseURL, apiKey, fetch })(model),
+      model: createAnthropic({ baseURL, apiKey, fetch: mending(fetch, mendEvent) })(model),
       providerOptions: { anthropic: { cacheControl: { type: "ephemeral" } } },
     });
   },
@@ -51,3 +52,8 @@ export const anthropic: Provider = {
 
   knock: (read: ReadJson): Promise<unknown> => read("/models?limit=1", Page),
 };
+
+function mendEvent(event: Fields): void {
+  if (isFields(event.message)) event.message.usage = { input_tokens: 0, ...mendUsage(event.message.usage) };
+  if (event.type === "message_delta") event.usage = { output_tokens: 0, ...mendUsage(event.usage) };
+}

@@ -1,6 +1,7 @@
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import type { JSONValue } from "ai";
 import { z } from "zod";
+import { mendingChat } from "./chat-mending.ts";
 import { ProviderFailure } from "./failure.ts";
 import { lenient } from "./lenient.ts";
 import { failureOfStream } from "./sorting.ts";
@@ -28,7 +29,7 @@ const STREAMED_FIELD = new Map<unknown, string>([
   ["reasoning.summary", "summary"],
 ]);
 
-/** Streams a reply over Chat Completions. `extras` are added to the request, and `reported` is its usage as sent. */
+/** Streams a reply over Chat Completions. `extras` are added to the request, and `reported` is its usage, with the cost. */
 export async function completeChat(
   endpoint: Endpoint,
   request: CompletionRequest,
@@ -53,11 +54,11 @@ export async function completeChat(
     name: "google",
     baseURL: endpoint.baseUrl,
     apiKey: endpoint.apiKey,
-    fetch: expectingStream(endpoint, fetch),
+    fetch: mendingChat(expectingStream(endpoint, fetch)),
     includeUsage: true,
     transformRequestBody: (body: Body): Body => ({
       ...body,
-      messages: (body.messages as Body[]).map(withReasoningAsItCame),
+      messages: withTurnsInOrder(endpoint, (body.messages as Body[]).map(withReasoningAsItCame)),
       ...extras,
     }),
   });
@@ -80,6 +81,16 @@ function expectingStream(endpoint: Endpoint, fetch: Fetch): Fetch {
     if (readError(body)) throw failureOfStream(endpoint, body);
     throw new ProviderFailure(endpoint, "model_rejected", "It does not stream its replies");
   };
+}
+
+/** Mistral's models refuse a user's message, such as one with screenshots, straight after a tool's result. */
+function withTurnsInOrder({ model }: Endpoint, messages: Body[]): Body[] {
+  if (!/(mis|mix|pix|codes|devs|magis|minis)tral/i.test(model)) return messages;
+  return messages.flatMap((message, index) =>
+    message.role === "user" && messages[index - 1]?.role === "tool"
+      ? [{ role: "assistant", content: "I have the results." }, message]
+      : [message],
+  );
 }
 
 /** Servers have three names for reasoning, and some refuse the two that are not their own. */

@@ -5,6 +5,7 @@ import { z } from "zod";
 import { ProviderFailure } from "./failure.ts";
 import { toGeminiSchema } from "./gemini-schema.ts";
 import { lenient } from "./lenient.ts";
+import { type Fields, mending, mendUsage } from "./mending.ts";
 import { streamReply } from "./stream.ts";
 import type { Completion, CompletionRequest, Endpoint, Fetch, ReplyPart } from "./types.ts";
 
@@ -49,7 +50,11 @@ export async function completeWithGemini(
   };
   // The library needs only their names, since `amended` writes their declarations.
   const tools = request.tools.map((tool) => ({ ...tool, parameters: { type: "object" } }));
-  const connect = createGoogleGenerativeAI({ baseURL, apiKey, fetch: amended(fetch, request.tools) });
+  const connect = createGoogleGenerativeAI({
+    baseURL,
+    apiKey,
+    fetch: amended(mending(fetch, mendEvent), request.tools),
+  });
   const reply = await streamReply(
     endpoint,
     { ...request, tools, messages: request.messages.map(markEmptyParts) },
@@ -59,6 +64,10 @@ export async function completeWithGemini(
   // What remains of Gemini's other reasons are blocks, such as an unsupported language.
   const finish = reply.finish === "other" ? "content-filter" : reply.finish;
   return { ...reply, finish, parts: withEverySignature(sent, reply.parts) };
+}
+
+function mendEvent(event: Fields): void {
+  event.usageMetadata = mendUsage(event.usageMetadata);
 }
 
 function markEmptyParts(message: ModelMessage): ModelMessage {

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import type { ModelKind } from "../../contracts/providers.ts";
 import { lenient } from "./lenient.ts";
+import { MAX_COUNT } from "./usage.ts";
 
 /** A limit in tokens. Some lists write 0 for one that they do not know. */
-export const TokenCount = lenient(z.number().int().positive());
+export const TokenCount = lenient(z.number().int().positive().max(MAX_COUNT));
 
 /** A date or a time, read as YYYY-MM-DD. */
 export const Day = lenient(

@@ -3,6 +3,7 @@ import { type ChatRequest, type ChatResponse, type Message, Ollama, type ToolCal
 import { ProviderFailure } from "./failure.ts";
 import { withFailuresSorted } from "./sorting.ts";
 import type { Completion, CompletionRequest, Endpoint, Fetch, ReplyPart } from "./types.ts";
+import { toUsage } from "./usage.ts";
 
 /** Fields that the server has and the library's types lack. */
 type Call = ToolCall & { id?: string };
@@ -34,13 +35,10 @@ export async function completeWithOllama(
     if (!line.done) continue;
 
     const said = [{ type: "reasoning", text: reasoning } as const, { type: "text", text } as const];
-    // A count of zero is left out.
-    const { prompt_eval_count: inputTokens = 0, eval_count: outputTokens = 0 } = line;
     return {
       parts: [...said.filter((part) => part.text), ...calls],
       finish: line.done_reason === "length" ? "length" : calls.length > 0 ? "tool-calls" : "stop",
-      usage:
-        inputTokens + outputTokens > 0 ? { inputTokens, cachedTokens: 0, cacheWriteTokens: 0, outputTokens } : null,
+      usage: toUsage({ inputTokens: line.prompt_eval_count, outputTokens: line.eval_count }),
     };
   }
   throw new ProviderFailure(endpoint, "model_unavailable", "The reply stopped before it was finished");

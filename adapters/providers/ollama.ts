@@ -14,6 +14,8 @@ const Tag = z.object({
 const Tags = z.object({ models: z.array(Tag).nullable() });
 const Shown = z.object({ capabilities: Capabilities, model_info: lenient(z.record(z.string(), z.unknown())) });
 
+const WeightCount = lenient(z.int().positive());
+
 const POWERS: Record<string, number> = { K: 1e3, M: 1e6, B: 1e9, T: 1e12 };
 
 export const ollama: Provider = {
@@ -47,8 +49,9 @@ async function describe(tag: z.infer<typeof Tag>, read: ReadJson): Promise<Liste
       kind: writes ? "coding" : "image",
       contextTokens:
         details?.context_length ?? TokenCount.parse(info[`${info["general.architecture"]}.context_length`]),
-      parameters: TokenCount.parse(info["general.parameter_count"]) ?? size,
+      parameters: WeightCount.parse(info["general.parameter_count"]) ?? size,
       takesTools: capabilities?.includes("tools"),
+      sees: capabilities?.includes("vision"),
     },
   ];
 }

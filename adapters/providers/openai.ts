@@ -1,5 +1,6 @@
 import { createOpenAI } from "@ai-sdk/openai";
 import { z } from "zod";
+import { type Fields, isFields, mending, mendUsage } from "./mending.ts";
 import { Day, isUnusable, kindShownBy } from "./model-facts.ts";
 import { streamReply } from "./stream.ts";
 import type { Completion, CompletionRequest, Endpoint, Fetch, ListedModel, Provider, ReadJson } from "./types.ts";
@@ -14,7 +15,7 @@ export const openai: Provider = {
     // An empty key, unlike a missing one, stops the library from looking in the process's environment.
     const { baseUrl: baseURL, apiKey = "", model } = endpoint;
     return streamReply(endpoint, request, {
-      model: createOpenAI({ baseURL, apiKey, fetch }).responses(model),
+      model: createOpenAI({ baseURL, apiKey, fetch: mending(fetch, mendEvent) }).responses(model),
       // With nothing stored at OpenAI, the library asks for the reasoning encrypted and sends it back.
       providerOptions: { openai: { store: false } },
       strict: false,
@@ -32,3 +33,7 @@ export const openai: Provider = {
 
   knock: (read: ReadJson): Promise<unknown> => read("/models", List),
 };
+
+function mendEvent({ response }: Fields): void {
+  if (isFields(response)) response.usage = { input_tokens: 0, output_tokens: 0, ...mendUsage(response.usage) };
+}

@@ -5,6 +5,7 @@ import { lenient } from "./lenient.ts";
 import { Day, isUnusable, TokenCount } from "./model-facts.ts";
 import { openai } from "./openai.ts";
 import type { Completion, CompletionRequest, Endpoint, Fetch, ListedModel, Provider, ReadJson } from "./types.ts";
+import { toUsage } from "./usage.ts";
 
 const Dollars = lenient(z.number().nonnegative());
 const Usage = z.object({
@@ -22,12 +23,13 @@ const PerMillion = lenient(
     .transform((perToken) => Number((Number(perToken) * 1e6).toPrecision(12)))
     .pipe(z.number().nonnegative()),
 );
+const Names = lenient(z.array(z.string()));
 const Model = z.object({
   id: z.string(),
   name: lenient(z.string()),
   context_length: TokenCount,
-  architecture: lenient(z.object({ output_modalities: z.array(z.string()) })),
-  supported_parameters: lenient(z.array(z.string())),
+  architecture: lenient(z.object({ input_modalities: Names, output_modalities: Names })),
+  supported_parameters: Names,
   top_provider: lenient(z.object({ max_completion_tokens: TokenCount })),
   expiration_date: Day,
   pricing: lenient(
@@ -56,8 +58,8 @@ export const openrouter: Provider = {
     // With the user's own key at the vendor, `cost` is only OpenRouter's fee.
     const vendorCost = is_byok ? cost_details?.upstream_inference_cost : 0;
     const costUsd = cost === undefined || vendorCost === undefined ? undefined : cost + vendorCost;
-    const cacheWriteTokens = prompt_tokens_details?.cache_write_tokens ?? 0;
-    return { ...completion, usage: { ...completion.usage, cacheWriteTokens, costUsd } };
+    const usage = toUsage({ ...completion.usage, cacheWriteTokens: prompt_tokens_details?.cache_write_tokens });
+    return { ...completion, usage: usage && { ...usage, costUsd } };
   },
 
   authorize: openai.authorize,
@@ -83,7 +85,8 @@ function toListed(model: z.infer<typeof Model>): ListedModel[] {
   const kind = kindOf(model.id, model.architecture?.output_modalities ?? ["text"]);
   if (!kind || isUnusable(model.id)) return [];
   const { prompt: input, completion: output, input_cache_read, input_cache_write } = model.pricing ?? {};
-  const isPriced = input !== undefined && output !== undefined;
+  // Pictures and speech are paid for by other units, and listed at nothing a token.
+  const isPriced = kind === "coding" && input !== undefined && output !== undefined;
   return [
     {
       id: model.id,
@@ -94,6 +97,7 @@ function toListed(model: z.infer<typeof Model>): ListedModel[] {
       price: isPriced ? { input, output, cachedInput: input_cache_read, cacheWrite: input_cache_write } : undefined,
       retiresOn: model.expiration_date,
       takesTools,
+      sees: model.architecture?.input_modalities?.includes("image"),
     },
   ];
 }

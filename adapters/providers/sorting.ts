@@ -1,5 +1,6 @@
 import { APICallError } from "ai";
 import { type FailureCode, ProviderFailure, type Target } from "./failure.ts";
+import { readCount } from "./usage.ts";
 import { readError, type WireError } from "./wire-error.ts";
 
 const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"), "i");
@@ -8,13 +9,18 @@ const OUT_OF_CREDIT = anyOf(
   /insufficient_quota|credit_balance_exhausted|(usage|spend)_limit_(exceeded|reached)|billing_error|billing_hard_limit/,
   /credit balance is too low|reached your (specified )?(workspace )?API usage limits/,
   /credits are depleted|exceeded its (monthly )?spending cap|enable billing|\blimit: 0(?![.\d])|key limit exceeded/,
+  /budget_exceeded|budget has been exceeded|insufficient[ _](account )?(credit|balance|funds)/,
 );
+/** Gemini says this of a minute's limit too, but then names the limit or a time to wait. */
+const OVER_QUOTA = /exceeded your current quota/i;
+const BRIEF_LIMIT = /per[ _]?min|rate_limit_exceeded/i;
+const AFFORDABLE = /(?<=can only afford )\d+/i;
 const KEY_REFUSED = /API_KEY_INVALID|invalid_api_key|API key (not valid|expired|was reported)|unregistered callers/i;
 const TOO_LONG = anyOf(
   /context_length_exceeded|exceed_context_size|(prompt|input) (is )?too long|reduce the length of the messages/,
   /maximum (context|prompt|model) length|exceeds the maximum number of tokens/,
   /(exceeds?|longer than|greater than) (the )?(model's |available )?context (window|length|size|limit)/,
-  /context length (of|is) only|context size has been exceeded/,
+  /context length (of|is) only|context[ _]?(window|length|size|limit)[ _]?(has been |is |was )?exceeded/,
 );
 const WINDOW = anyOf(
   /(?<=(?:context|prompt|model) length (?:is|of) (?:only )?)\d+/,
@@ -23,7 +29,13 @@ const WINDOW = anyOf(
 const NO_SUCH_MODEL = /model_not_found|not a valid model|model not exist|no endpoints found for/i;
 /** These come with a status that invites another try, which would end the same way. */
 const HOPELESS = /request too large for|requires more system memory|unexpected endpoint/i;
+/** A model that cannot see. Ollama and llama.cpp answer 500, and others a 404 that speaks of the model. */
+const BLIND = anyOf(
+  /(support|required for) image input|(not|n't) support (image|vision|multi-?modal)|not a (multi-?modal|vision) model/,
+  /(images?|image_url|vision|multi-?modal)( inputs?| content)? (is |are )?(not |only |un)supported|only supports one image/,
+);
 const PASSING_STATUSES = [402, 408, 409, 429];
+const NOT_IMPLEMENTED = 501;
 
 /** An error inside a stream has no status of its own, but may name the type that goes with one. */
 const STATUS_OF_TYPE = new Map([
@@ -82,13 +94,18 @@ function sort(target: Target, status: number, said: WireError, headers: Headers)
   const retryAfterMs = readWait(said, headers);
   const code = finalCode(target, status, said, retryAfterMs);
   if (code === "model_context_full") {
-    const contextTokens = said.n_ctx || Number(WINDOW.exec(said.message)?.[0]) || undefined;
+    const contextTokens = readCount(said.n_ctx) || readCount(WINDOW.exec(said.message)?.[0]) || undefined;
     return new ProviderFailure(target, code, said.message, { contextTokens });
+  }
+  if (code === "model_out_of_credit") {
+    const affordableTokens = readCount(AFFORDABLE.exec(said.message)?.[0]);
+    return new ProviderFailure(target, code, said.message, { affordableTokens });
   }
   if (code) return new ProviderFailure(target, code, said.message);
 
   const advice = headers.get("x-should-retry");
-  const passing = advice ? advice === "true" : status >= 500 || PASSING_STATUSES.includes(status);
+  const mayPass = (status >= 500 && status !== NOT_IMPLEMENTED) || PASSING_STATUSES.includes(status);
+  const passing = advice ? advice === "true" : mayPass;
   return passing
     ? new ProviderFailure(target, "model_unavailable", said.message, { retryAfterMs })
     : new ProviderFailure(target, "model_rejected", said.message);
@@ -99,23 +116,27 @@ function finalCode({ model }: Target, status: number, said: WireError, wait?: nu
   const words = [type, code, ...details.map(({ reason }) => reason), message].join(" ");
   const quotas = details.flatMap(({ violations = [] }) => violations);
   const isSpent = quotas.some(({ quotaId = "", quotaValue }) => /PerDay|Daily/i.test(quotaId) || quotaValue === "0");
+  const isBrief = [words, ...quotas.map(({ quotaId = "" }) => quotaId)].some((text) => BRIEF_LIMIT.test(text));
+  const mustPay = wait === undefined && (status === 402 || (OVER_QUOTA.test(words) && !isBrief));
 
-  if (isSpent || OUT_OF_CREDIT.test(words) || (status === 402 && wait === undefined)) return "model_out_of_credit";
+  if (isSpent || mustPay || OUT_OF_CREDIT.test(words)) return "model_out_of_credit";
   if (status === 401 || KEY_REFUSED.test(words)) return "model_key_rejected";
-  if (HOPELESS.test(words)) return "model_rejected";
-  if (TOO_LONG.test(words) && status !== 429) return "model_context_full";
+  if (HOPELESS.test(words) || BLIND.test(words)) return "model_rejected";
+  if (status === 413 || (TOO_LONG.test(words) && status !== 429)) return "model_context_full";
   // A 404 that does not speak of the model is a wrong URL.
   const isMissing = NO_SUCH_MODEL.test(words) || (status === 404 && /(?<![/\w])models?\b/i.test(message));
   return model !== undefined && isMissing ? "model_not_found" : undefined;
 }
 
-function readWait({ details = [] }: WireError, headers: Headers): number | undefined {
+function readWait({ message, details = [] }: WireError, headers: Headers): number | undefined {
   const header = headers.get("retry-after") ?? "";
   const wait = [
     Number.parseFloat(headers.get("retry-after-ms") ?? ""),
     header ? Number(header) * 1000 : Number.NaN,
     Date.parse(header) - Date.now(),
     ...details.map(({ retryDelay = "" }) => Number.parseFloat(retryDelay) * 1000),
+    Number(/(?<=retry in )[\d.]+(?=s)/i.exec(message)?.[0]) * 1000,
+    Number(/(?<=retry in )[\d.]+(?=ms)/i.exec(message)?.[0]),
   ].find(Number.isFinite);
   return wait === undefined ? undefined : Math.max(0, wait);
 }

@@ -11,6 +11,7 @@ import {
 import { ProviderFailure } from "./failure.ts";
 import { failureOfStream, withFailuresSorted } from "./sorting.ts";
 import type { Completion, CompletionRequest, Endpoint, ReplyPart, TokenUsage } from "./types.ts";
+import { toUsage } from "./usage.ts";
 
 type Model = Extract<LanguageModel, { specificationVersion: "v3" }>;
 type StreamResult = Awaited<ReturnType<Model["doStream"]>>;
@@ -71,17 +72,15 @@ export async function streamReply(
     );
     // A call that the output limit cut off may never be closed.
     for (const [toolCallId, call] of unfinished) parts.push({ type: "tool-call", toolCallId, ...call });
-    return { parts, finish, usage: toUsage(part.usage) };
+    return { parts, finish, usage: readUsage(part.usage) };
   }
   throw new ProviderFailure(endpoint, "model_unavailable", "The reply stopped before it was finished");
 }
 
 /** Every request has some input, so a server that reports none is not counting. */
-function toUsage({ inputTokens, outputTokens = 0, inputTokenDetails }: LanguageModelUsage): TokenUsage | null {
-  if (!inputTokens) return null;
-  const cachedTokens = Math.min(inputTokenDetails.cacheReadTokens ?? 0, inputTokens);
-  const cacheWriteTokens = Math.min(inputTokenDetails.cacheWriteTokens ?? 0, inputTokens - cachedTokens);
-  return { inputTokens, cachedTokens, cacheWriteTokens, outputTokens };
+function readUsage({ inputTokens, outputTokens, inputTokenDetails }: LanguageModelUsage): TokenUsage | null {
+  const { cacheReadTokens: cachedTokens, cacheWriteTokens } = inputTokenDetails;
+  return inputTokens ? toUsage({ inputTokens, cachedTokens, cacheWriteTokens, outputTokens }) : null;
 }
 
 /** Tools with no `execute`, which the library therefore never runs. */

@@ -58,6 +58,7 @@ export interface StreamingCall {
 
 export type ReplyPart = Exclude<AssistantContent, string>[number];
 
+/** Each count is a whole number from 0 to 2^31 - 1. */
 export interface TokenUsage {
   /** Includes the tokens read from the cache and written to it. */
   inputTokens: number;
@@ -75,7 +76,7 @@ export interface Completion {
   /** Anything else that must go back with the assistant's message. */
   providerOptions?: ModelMessage["providerOptions"];
   finish: FinishReason;
-  /** Null when the provider did not report it. */
+  /** Null when the provider did not report it, or reported nonsense. */
   usage: TokenUsage | null;
 }
 

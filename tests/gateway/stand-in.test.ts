@@ -442,5 +442,6 @@ test("Ollama's window is 4,096 tokens unless set, and overflows in silence unles
   expect(refused).toEqual([]);
   expect(await (await send(body)).text()).toContain('"prompt_eval_count":4096');
   expect(refused).toEqual([expect.stringContaining("silently dropped")]);
-  expect((await send({ ...body, truncate: false })).status).toBe(400);
+  const over = await send({ ...body, truncate: false });
+  expect([over.status, await over.json()]).toEqual([400, { error: "the input length exceeds the context length" }]);
 });

@@ -13,6 +13,7 @@ async function refused(provider: ProviderId, status: number, body: unknown, head
 }
 
 const said = (message: string, fields = {}) => ({ error: { message, ...fields } });
+const OVER_QUOTA = "You exceeded your current quota, please check your plan and billing details.";
 const quota = (violation: object) =>
   said("Quota exceeded.", { code: 429, details: [{ violations: [violation] }, { retryDelay: "48s" }] });
 
@@ -34,7 +35,7 @@ test.each<[ProviderId, number, unknown, string]>([
   ["anthropic", 429, said("Capped.", { type: "rate_limit_error" }), "out_of_credit"],
   ["anthropic", 429, said("Capped.", { details: { error_code: "enforced_spend_limit_reached" } }), "out_of_credit"],
   ["anthropic", 404, said("model: claude-9", { type: "not_found_error" }), "not_found"],
-  ["anthropic", 413, said("Too large.", { type: "request_too_large" }), "rejected"],
+  ["anthropic", 413, said("Too large.", { type: "request_too_large" }), "context_full"],
   ["anthropic", 529, said("Overloaded", { type: "overloaded_error" }), "unavailable"],
   ["gemini", 400, said("No.", { details: [{ reason: "API_KEY_INVALID" }] }), "key_rejected"],
   ["gemini", 403, said("Your API key was reported as leaked."), "key_rejected"],
@@ -53,6 +54,18 @@ test.each<[ProviderId, number, unknown, string]>([
   ["ollama", 400, { error: "gemma:2b does not support tools" }, "rejected"],
   ["ollama", 500, { error: "model requires more system memory (9 GiB) than is available (4 GiB)" }, "rejected"],
   ["ollama", 500, { error: "error parsing tool call" }, "unavailable"],
+  ["compatible", 429, said(OVER_QUOTA), "out_of_credit"],
+  ["gemini", 429, said(OVER_QUOTA, { code: 429 }), "out_of_credit"],
+  ["gemini", 429, said(OVER_QUOTA, { details: [{ violations: [{ quotaId: "RequestsPerMinute" }] }] }), "unavailable"],
+  ["compatible", 400, said("No.", { type: "budget_exceeded", code: "400" }), "out_of_credit"],
+  ["compatible", 403, said("Insufficient credits"), "out_of_credit"],
+  ["compatible", 429, said("insufficient balance"), "out_of_credit"],
+  ["compatible", 413, "<html>Request Entity Too Large</html>", "context_full"],
+  ["compatible", 413, said("Request too large"), "context_full"],
+  ["compatible", 413, said("Request too large for model `q` on tokens per minute (TPM): Limit 6000"), "rejected"],
+  ["compatible", 500, said("image input is not supported - hint: you may need to provide the mmproj"), "rejected"],
+  ["compatible", 500, said("q is not a multimodal model"), "rejected"],
+  ["compatible", 404, said("This model does not support images."), "rejected"],
   ["compatible", 401, { detail: "Who are you?" }, "key_rejected"],
   ["compatible", 502, "<html>Bad Gateway</html>", "unavailable"],
 ])("%s's %i %j is model_%s", async (provider, status, body, code) => {
@@ -80,6 +93,9 @@ test.each<[ProviderId, unknown, number | undefined]>([
     }),
     8,
   ],
+  ["compatible", said("context length exceeded"), undefined],
+  ["compatible", said("Context window exceeded"), undefined],
+  ["compatible", said("maximum context length is 99999999999 tokens", { n_ctx: -1 }), undefined],
   ["ollama", { error: "the input length exceeds the context length" }, undefined],
   ["ollama", { error: "prompt too long; exceeded max context length by 12 tokens" }, undefined],
   ["ollama", { error: JSON.stringify(said("Too much.", { type: "exceed_context_size_error", n_ctx: 4096 })) }, 4096],
@@ -117,10 +133,26 @@ test.each<[ProviderId, number, unknown, object, number]>([
   ["openai", 503, said("Down."), { "retry-after": new Date(0).toUTCString() }, 0],
   ["anthropic", 429, said("Slow.", { type: "rate_limit_error" }), { "retry-after": "30" }, 30_000],
   ["gemini", 429, quota({ quotaId: "TokensPerMinute" }), {}, 48_000],
+  ["gemini", 429, said(OVER_QUOTA, { details: [{ retryDelay: "7s" }] }), {}, 7000],
+  ["compatible", 429, said(OVER_QUOTA), { "retry-after": "4" }, 4000],
+  ["compatible", 429, said(`${OVER_QUOTA} Please retry in 2.5s.`), {}, 2500],
+  ["compatible", 429, said(`${OVER_QUOTA} Please retry in 250ms.`), {}, 250],
   ["openrouter", 402, said("In flight.", { code: 402 }), { "retry-after": "1" }, 1000],
   ["ollama", 429, { error: "Slow." }, { "retry-after": "3" }, 3000],
 ])("%s's %i %j with %j asks for %i ms", async (provider, status, body, headers, retryAfterMs) => {
   expect(await refused(provider, status, body, headers)).toMatchObject({ code: "model_unavailable", retryAfterMs });
+});
+
+test.each([
+  [
+    "This request requires more credits, or fewer max_tokens. You requested up to 64000 tokens, but can only afford 2666.",
+    2666,
+  ],
+  ["Insufficient credits", undefined],
+])("OpenRouter's %j leaves %s tokens affordable, as a status or in a stream", async (message, affordableTokens) => {
+  const [body, expected] = [said(message, { code: 402 }), { code: "model_out_of_credit", affordableTokens }];
+  expect(await refused("openrouter", 402, body)).toMatchObject(expected);
+  await expect((await streaming("openrouter", [body])).ask()).rejects.toMatchObject(expected);
 });
 
 test("x-should-retry overrules the status, but not an empty account", async () => {

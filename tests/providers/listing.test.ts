@@ -89,7 +89,7 @@ describe("the list of models", () => {
     ]);
   });
 
-  test("at OpenRouter has every kind, priced by the million", async () => {
+  test("at OpenRouter has every kind, and prices by the million for coding alone", async () => {
     const model = (id: string, ...output_modalities: string[]) => ({ id, architecture: { output_modalities } });
     const coder = {
       ...model("a/coder", "text"),
@@ -105,8 +105,8 @@ describe("the list of models", () => {
       "/models?output_modalities=all": { data: [coder, router, free], links: { next: "/next" } },
       "/models?output_modalities=all&offset=3": {
         data: [
-          model("a/art", "image", "text"),
-          model("a/say", "speech"),
+          { ...model("a/art", "image", "text"), pricing: free.pricing },
+          { ...model("a/say", "speech"), pricing: free.pricing },
           model("a/film", "video"),
           model("a/e", "embeddings"),
         ],
@@ -147,8 +147,8 @@ describe("the list of models", () => {
       vectors: { capabilities: ["embedding"] },
     });
     expect(await listModels(account)).toEqual([
-      { id: "described", kind: "coding", contextTokens: 40_960, parameters: 8.2e9, takesTools: true },
-      { id: "shown", kind: "coding", contextTokens: 8192, parameters: 134_515_008, takesTools: false },
+      { id: "described", kind: "coding", contextTokens: 40_960, parameters: 8.2e9, takesTools: true, sees: false },
+      { id: "shown", kind: "coding", contextTokens: 8192, parameters: 134_515_008, takesTools: false, sees: false },
       { id: "removed", kind: "coding", parameters: 135e6 },
     ]);
     expect(seen.flatMap(({ body }) => body.model ?? []).sort()).toEqual(["removed", "shown", "vectors"]);
@@ -165,6 +165,16 @@ describe("the list of models", () => {
     for (const page of [data, { data }]) {
       expect(await listed("compatible", { "/models": page })).toEqual([{ id: "q", contextTokens: 8192 }]);
     }
+  });
+
+  test.each([405, 501])("is empty at a compatible server that answers %i, which proves no key", async (status) => {
+    const { endpoint } = await wired("compatible", (response) => response.writeHead(status).end());
+    expect(await listModels(endpoint)).toEqual([]);
+    expect(await checkKey(endpoint)).toEqual({ proven: false });
+  });
+
+  test("leaves out a window that is too large to be true", async () => {
+    expect(await listed("compatible", { "/models": [{ id: "q", max_model_len: 2 ** 31 }] })).toEqual([{ id: "q" }]);
   });
 
   test.each([{}, { "/models": { status: "ok" } }])("is empty at a compatible server that answers %j", async (pages) => {

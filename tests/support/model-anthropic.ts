@@ -1,4 +1,5 @@
 import { blocks, checkMessages, claudeSignature, MessagesBody } from "./model-anthropic-rules.ts";
+import { fromTyped } from "./model-images.ts";
 import { answerTokens, REASONING_TOKENS } from "./model-prompt.ts";
 import {
   type Answer,
@@ -12,6 +13,7 @@ import {
   type Protocol,
   pieces,
   position,
+  type SentImage,
   type Stream,
   textOf,
   thought,
@@ -83,6 +85,25 @@ function stream(call: Call<MessagesBody>, answer: Answer, serial: number): Strea
   };
 }
 
+type Message = MessagesBody["messages"][number];
+
+function messageText({ content }: Message): string {
+  return blocks(content)
+    .filter(({ type }) => type !== "image")
+    .map((block) => textOf(block.type === "tool_result" ? block.content : [block]))
+    .join("\n");
+}
+
+function imagesIn({ content }: Message): SentImage[] {
+  return blocks(content)
+    .flatMap((block) => (block.type === "tool_result" ? blocks(block.content ?? []) : [block]))
+    .filter((block) => block.type === "image")
+    .map(({ source }) => {
+      demand(source.type === "base64", "image.source.type: Input should be 'base64'");
+      return fromTyped(source.media_type, source.data);
+    });
+}
+
 export const anthropic: Protocol<MessagesBody> = {
   base: "/v1",
   models: ["claude-sonnet-5-5", "claude-haiku-5-5", "claude-opus-5-6"].map((id) => ({ id })),
@@ -117,6 +138,7 @@ export const anthropic: Protocol<MessagesBody> = {
     route === "POST /messages" ? { id: body.model, streams: body.stream === true } : undefined,
   unknownModel: (id) => ({ status: 404, error: { message: `model: ${id}` } }),
   outOfCredit: { status: 402, error: { message: "Your credit balance is too low to access the Anthropic API." } },
+  blind: { status: 400, error: { message: "This model does not support image input." } },
   errorReply({ status, error: { message } }) {
     const type = ERROR_TYPES[status] ?? (status >= 500 ? "api_error" : "invalid_request_error");
     return { body: { type: "error", error: { type, message }, request_id: "req_0" } };
@@ -129,11 +151,7 @@ export const anthropic: Protocol<MessagesBody> = {
       system: textOf(system),
       toolNames: tools.map(({ name }) => name),
       parts: [{ tools, content: system }, ...messages],
-      ...position(messages, ({ content }) =>
-        blocks(content)
-          .map((block) => textOf(block.type === "tool_result" ? block.content : [block]))
-          .join("\n"),
-      ),
+      ...position(messages, messageText, imagesIn),
     };
   },
 

@@ -1,3 +1,4 @@
+import { fromDataUrl } from "./model-images.ts";
 import {
   demandFormat,
   demandFunctions,
@@ -18,6 +19,7 @@ import {
   type Protocol,
   pieces,
   position,
+  type SentImage,
   TOOL_NAME,
   textOf,
 } from "./model-protocol.ts";
@@ -75,6 +77,13 @@ export function demandChat({ tools, messages, response_format: format }: ChatBod
   demand(unanswered.size === 0, `No tool message answers: ${[...unanswered].join(", ")}.`);
 }
 
+function imagesIn({ role, content }: ChatMessage): SentImage[] {
+  const parts: { type?: string; image_url?: { url?: unknown } }[] = Array.isArray(content) ? content : [];
+  const images = parts.filter(({ type }) => type === "image_url");
+  demand(role === "user" || images.length === 0, "Image URLs are only allowed for messages with role 'user'.");
+  return images.map((part) => fromDataUrl(part.image_url?.url));
+}
+
 export const callId = (serial: number, index: number): string => `call_${serial}_${index}`;
 export const finishReason = ({ finish, calls = [] }: Answer): string =>
   finish ?? (calls.length > 0 ? "tool_calls" : "stop");
@@ -107,7 +116,7 @@ export const chatCompletions: Protocol<ChatBody> = {
       system: instructions.map(({ content }) => textOf(content)).join("\n"),
       toolNames: tools.map((tool) => tool.function.name),
       parts: [tools, ...messages],
-      ...position(messages, ({ content }) => textOf(content)),
+      ...position(messages, ({ content }) => textOf(content), imagesIn),
     };
   },
 

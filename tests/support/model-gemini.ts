@@ -1,4 +1,5 @@
 import { checkGemini, declarations, GeminiBody, thoughtSignature } from "./model-gemini-rules.ts";
+import { fromTyped } from "./model-images.ts";
 import { answerTokens, REASONING_TOKENS } from "./model-prompt.ts";
 import {
   type Answer,
@@ -155,6 +156,7 @@ export const gemini: Protocol<GeminiBody> = {
       ],
     },
   },
+  blind: { status: 400, error: { message: "Image input modality is not enabled for this model" } },
   errorReply,
 
   read(body) {
@@ -163,7 +165,16 @@ export const gemini: Protocol<GeminiBody> = {
       system: textOf(body.systemInstruction?.parts),
       toolNames: declarations(body).map(({ name }) => name),
       parts: [[body.systemInstruction, body.tools], ...body.contents],
-      ...position(body.contents, ({ parts }) => parts.map(partText).join("\n"), "model"),
+      ...position(
+        body.contents,
+        ({ parts }) =>
+          parts
+            .filter((part) => !part.inlineData)
+            .map(partText)
+            .join("\n"),
+        ({ parts }) => parts.flatMap(({ inlineData: image }) => (image ? [fromTyped(image.mimeType, image.data)] : [])),
+        "model",
+      ),
     };
   },
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { fromBase64 } from "./model-images.ts";
 import { answerTokens, REASONING_TOKENS } from "./model-prompt.ts";
 import {
   type Answer,
@@ -63,6 +64,7 @@ function described({ id, parameters, remote }: ServedModel): object {
 
 function shown(model: ServedModel): object {
   const chat = model.tools === false ? ["completion"] : ["completion", "tools", "thinking"];
+  if (model.sees !== false) chat.push("vision");
   return {
     ...described(model),
     capabilities: { coding: chat, embedding: ["embedding"], image: ["image"], voice: ["audio"] }[model.kind],
@@ -142,6 +144,13 @@ export const ollama: Protocol<OllamaBody> = {
     route === "POST /api/chat" ? { id: body.model, streams: body.stream !== false } : undefined,
   unknownModel,
   outOfCredit: { status: 402, error: { message: "you have reached your usage limit, upgrade for higher limits" } },
+  blind: {
+    status: 500,
+    error: {
+      message:
+        "Failed to create new sequence: failed to process inputs: this model is missing data required for image input",
+    },
+  },
   errorReply: ({ error }) => ({ body: { error: error.message } }),
 
   read(body) {
@@ -151,7 +160,11 @@ export const ollama: Protocol<OllamaBody> = {
       system: messages.flatMap(({ role, content }) => (role === "system" ? [content] : [])).join("\n"),
       toolNames: tools.map((tool) => tool.function.name),
       parts: [tools, ...messages],
-      ...position(messages, ({ content }) => content ?? ""),
+      ...position(
+        messages,
+        ({ content }) => content ?? "",
+        ({ images }) => (images ?? []).map(fromBase64),
+      ),
     };
   },
 
@@ -164,9 +177,8 @@ export const ollama: Protocol<OllamaBody> = {
     demand(!body.think || thinks(model), `"${model.id}" does not support thinking`);
     const window = windowOf(call);
     if (prompt.tokens <= window) return;
-    const overflow = `request (${prompt.tokens} tokens) exceeds the available context size (${window} tokens)`;
-    demand(body.truncate !== false && !model.remote, `${overflow}, try increasing it`);
-    call.note(`Old messages were silently dropped: ${overflow}.`);
+    demand(body.truncate !== false && !model.remote, "the input length exceeds the context length");
+    call.note(`Old messages were silently dropped: ${prompt.tokens} tokens exceed the window of ${window}.`);
   },
 
   stream,

@@ -22,6 +22,7 @@ export const openAi = {
     status: 429,
     error: { message: "You exceeded your current quota.", type: "insufficient_quota", code: "insufficient_quota" },
   },
+  blind: { status: 400, error: { message: "Invalid content type. image_url is only supported by certain models." } },
   errorReply({ status, error }) {
     const type = status >= 500 ? "server_error" : "invalid_request_error";
     return { body: { error: { type, param: null, code: null, ...error } } };

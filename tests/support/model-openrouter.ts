@@ -50,7 +50,10 @@ function listed({ id, price = USUAL_PRICE, ...model }: ServedModel): object {
     id,
     name: id,
     context_length: model.contextTokens,
-    architecture: { input_modalities: ["text"], output_modalities: [MODALITIES[model.kind]] },
+    architecture: {
+      input_modalities: model.sees === false ? ["text"] : ["text", "image"],
+      output_modalities: [MODALITIES[model.kind]],
+    },
     supported_parameters: ["max_tokens", "reasoning", "response_format", "structured_outputs", ...tools],
     top_provider: { max_completion_tokens: price.input < 0 ? null : Math.min(model.outputTokens, model.contextTokens) },
     expiration_date: model.retiresOn ?? null,
@@ -155,6 +158,7 @@ export const openRouter: Protocol<RouterBody> = {
   target: chatCompletions.target,
   unknownModel: (id) => ({ status: 404, error: { message: `No endpoints found for ${id}.` } }),
   outOfCredit: { status: 402, error: { message: "Insufficient credits. Add more to continue." } },
+  blind: { status: 404, error: { message: "No endpoints found that support image input" } },
   errorReply: ({ status, error: { message } }) => ({ body: { error: { code: status, message } } }),
   read: chatCompletions.read,
 

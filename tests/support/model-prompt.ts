@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
-import type { Answer } from "./model-protocol.ts";
+import type { Answer, SentImage } from "./model-protocol.ts";
 
 export const REASONING_TOKENS = 7;
+const IMAGE_TOKENS = 1200;
 export const answerTokens = ({ text = "", calls = [] }: Answer): number =>
   Math.ceil(JSON.stringify([text, calls]).length / 4);
 
@@ -9,9 +10,10 @@ export const digest = (...texts: string[]): string =>
   createHash("sha256").update(texts.join("\0")).digest("base64").slice(0, 16);
 
 /** The same for two spellings of one prompt: key order, cache marks and text outside a block make no difference. */
-function canonical(part: unknown): string {
+function canonical(part: unknown, images: SentImage[]): string {
   return JSON.stringify(part, (name, value) => {
     if (name === "cache_control") return undefined;
+    if (images.some(({ wire }) => wire === value)) return digest(value).padEnd(IMAGE_TOKENS * 4);
     if (value?.constructor !== Object) return value;
     const entries = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
     const [block, ...more] = Array.isArray(value.content) ? value.content : [];
@@ -29,12 +31,12 @@ export class Prompt {
   readonly #memory: Set<string>;
 
   /** `memory` outlives the request. Signatures do not use it, so they hold across a restart of the stand-in. */
-  constructor(parts: unknown[], model: string, key: string, memory: Set<string>) {
+  constructor(parts: unknown[], images: SentImage[], model: string, key: string, memory: Set<string>) {
     this.#owner = digest(model, key);
     this.#memory = memory;
     this.#marked = parts.findLastIndex((part) => JSON.stringify(part).includes('"cache_control":{'));
     let chars = 0;
-    for (const text of parts.map(canonical)) {
+    for (const text of parts.map((part) => canonical(part, images))) {
       chars += text.length;
       const before = this.#prefixes.at(-1)?.digest ?? this.#owner;
       this.#prefixes.push({ digest: digest(before, text), tokens: Math.ceil(chars / 4) });

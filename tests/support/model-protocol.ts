@@ -37,6 +37,8 @@ export interface StandInModel {
   parameters?: number;
   /** False for a model that Ollama or OpenRouter refuses to give tools. */
   tools?: boolean;
+  /** False for a model that refuses images. */
+  sees?: boolean;
   /** Runs in Ollama's cloud. */
   remote?: boolean;
 }
@@ -52,6 +54,12 @@ export interface Visit {
   models: ServedModel[];
 }
 
+export interface SentImage {
+  /** The string that carries it in the request. */
+  wire: string;
+  bytes: Buffer;
+}
+
 /** A model call, as every wire format has it. */
 export interface Reading {
   system: string;
@@ -60,6 +68,9 @@ export interface Reading {
   parts: unknown[];
   turn: number;
   lastText: string;
+  images: Buffer[];
+  /** Those of the whole history. */
+  allImages: SentImage[];
 }
 
 export interface Call<Body> {
@@ -94,6 +105,8 @@ export interface Protocol<Body> {
   target(visit: Visit): { id: string | undefined; streams: boolean } | undefined;
   unknownModel(id: string | undefined): Refusal;
   outOfCredit: Refusal;
+  /** The answer to an image, for a model that cannot see. */
+  blind: Refusal;
   errorReply(refusal: Refusal): { body: object; headers?: Record<string, string> };
   /** Refuses a body of the wrong shape. */
   read(body: Body): Reading;
@@ -148,11 +161,28 @@ export function jsonObject(text: string): object | undefined {
   }
 }
 
+/** Reads the messages, of which those from `start` on follow the last reply. */
+export function latest<Message>(
+  messages: Message[],
+  start: number,
+  text: (message: Message) => string,
+  images: (message: Message) => SentImage[],
+): Pick<Reading, "lastText" | "images" | "allImages"> {
+  const read = messages.map((message) => ({ text: text(message), images: images(message) }));
+  const fresh = read.slice(start);
+  return {
+    lastText: fresh.flatMap(({ text, images }) => (text || images.length === 0 ? [text] : [])).join("\n"),
+    images: fresh.flatMap(({ images }) => images.map(({ bytes }) => bytes)),
+    allImages: read.flatMap(({ images }) => images),
+  };
+}
+
 export function position<Message extends { role?: string }>(
   messages: Message[],
   text: (message: Message) => string,
+  images: (message: Message) => SentImage[],
   assistant = "assistant",
-): Pick<Reading, "turn" | "lastText"> {
-  const fresh = messages.slice(messages.findLastIndex(({ role }) => role === assistant) + 1);
-  return { turn: messages.filter(({ role }) => role === assistant).length, lastText: fresh.map(text).join("\n") };
+): Pick<Reading, "turn" | "lastText" | "images" | "allImages"> {
+  const start = messages.findLastIndex(({ role }) => role === assistant) + 1;
+  return { turn: messages.filter(({ role }) => role === assistant).length, ...latest(messages, start, text, images) };
 }

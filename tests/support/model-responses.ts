@@ -1,3 +1,4 @@
+import { fromDataUrl } from "./model-images.ts";
 import {
   demandFormat,
   demandFunctions,
@@ -16,8 +17,10 @@ import {
   event,
   type Frame,
   jsonObject,
+  latest,
   type Protocol,
   pieces,
+  type SentImage,
   type Stream,
   TOOL_NAME,
   textOf,
@@ -56,6 +59,11 @@ const CUT_SHORT: Record<string, string> = { length: "max_output_tokens", content
 const isSaid = (item: Item | undefined): boolean => item?.role === "assistant" || item?.type === "function_call";
 const isOutput = (item: Item | undefined): boolean => isSaid(item) || item?.type === "reasoning";
 const itemText = ({ content, output }: Item): string => textOf(output ?? content);
+
+function imagesIn({ content, output = content }: Item): SentImage[] {
+  const parts: { type?: string; image_url?: unknown }[] = Array.isArray(output) ? output : [];
+  return parts.filter(({ type }) => type === "input_image").map((part) => fromDataUrl(part.image_url));
+}
 
 function demandHistory({ body: { input }, prompt }: Call<ResponsesBody>): void {
   const seen = new Set<string>();
@@ -156,13 +164,12 @@ export const responses: Protocol<ResponsesBody> = {
 
   read({ instructions, input, tools = [] }) {
     const system = input.filter(({ role }) => role === "system" || role === "developer").map(itemText);
-    const fresh = input.slice(input.findLastIndex(isOutput) + 1);
     return {
       system: (instructions ? [instructions, ...system] : system).join("\n"),
       toolNames: tools.map(({ name }) => name),
       parts: [[instructions, tools], ...input],
       turn: input.filter((item, index) => isOutput(item) && !isOutput(input[index - 1])).length,
-      lastText: fresh.map(itemText).join("\n"),
+      ...latest(input, input.findLastIndex(isOutput) + 1, itemText, imagesIn),
     };
   },
 

@@ -24,12 +24,14 @@ export interface ModelRequest<Body> {
   model: string;
   system: string;
   toolNames: string[];
-  /** The input, at four characters of JSON to a token. */
+  /** The input, at four characters of JSON to a token, and about 1,200 tokens to an image. */
   tokens: number;
   /** The number of assistant messages so far. */
   turn: number;
   /** The text of all messages after the last assistant one. */
   lastText: string;
+  /** The images in those messages. */
+  images: Buffer[];
   /** Aborts when the client goes away. */
   signal: AbortSignal;
 }
@@ -120,8 +122,9 @@ export async function serveProtocol<Body>(
     if (!model) throw new Refused(protocol.unknownModel(target.id));
     demand(model.kind === "coding", `The model ${model.id} does not support chat.`);
     demand(target.streams, "The stand-in answers only with a stream.");
-    const { parts, ...reading } = protocol.read(body);
-    const prompt = new Prompt(parts, model.id, key, memory);
+    const { parts, allImages, ...reading } = protocol.read(body);
+    if (model.sees === false && allImages.length > 0) throw new Refused(protocol.blind);
+    const prompt = new Prompt(parts, allImages, model.id, key, memory);
     const call = { body, headers, model, prompt, note: (message: string) => refused.push(message) };
     protocol.check(call);
 
