@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { promisify, stripVTControlCharacters } from "node:util";
 import type { Browser } from "../adapters/browser/browser.ts";
-import { checkPage } from "../features/checks/page.ts";
+import { checkPages } from "../features/checks/page.ts";
 import { elapsed } from "./measure.ts";
 
 /** In place of oxlint. typescript-eslint does not install beside TypeScript 7, so the compiler is version 6. */
@@ -42,8 +42,8 @@ export async function checkByHand(files: Map<string, Buffer>, browser: Browser):
       }
     });
     times.browser = await elapsed(async () => {
-      const app = { connect: () => connect(port, "127.0.0.1"), output: (): string => "" };
-      const problems = await checkPage(browser, app, new AbortController().signal);
+      const app = { connect: () => connect(port, "127.0.0.1"), signal: new AbortController().signal };
+      const problems = await browser.open(app, (site) => checkPages(site, { output: () => "" }));
       if (problems.some(({ severity }) => severity === "error")) throw new Error(JSON.stringify(problems));
     });
     return times;

@@ -1,29 +1,21 @@
 import type { Duplex } from "node:stream";
+import type { Site } from "./site.ts";
 
 export interface Browser {
   /** Starts the browser if it is not running, or throws `browser_unavailable` with the fix. */
   start(): Promise<void>;
-  /** Loads an app's first page in a fresh profile that reaches the app and public addresses, and nothing else. */
-  visit(visit: Visit): Promise<PageReport>;
+  /**
+   * Lends `work` the app, in profiles that reach it and public addresses, and nothing else. Its scripts are fetched
+   * once, so an app that has changed must be opened again.
+   */
+  open<T>(app: App, work: (site: Site) => Promise<T>): Promise<T>;
   close(): Promise<void>;
 }
 
-export interface Visit {
+export interface App {
   /** Opens a stream to the app's server. */
   connect(): Duplex;
-  /** The report says whether an element matches this selector. */
-  marker: string;
   signal: AbortSignal;
-}
-
-export interface PageReport {
-  /** `frozen`: the page stopped answering, or never finished loading. */
-  state: "rendered" | "blank" | "frozen";
-  hasMarker: boolean;
-  uncaught: PageError[];
-  console: { level: "error" | "warning"; text: string }[];
-  /** The app's own pages, scripts and style sheets that its server did not deliver. */
-  failedLoads: { path: string; status: number }[];
 }
 
 export interface PageError {
@@ -31,4 +23,6 @@ export interface PageError {
   /** The innermost frame in the app's own source. */
   file?: string;
   line?: number;
+  /** The page survived it, and only the console told of it: an error boundary took it, or React ended a render loop. */
+  caught?: true;
 }

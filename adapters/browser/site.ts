@@ -11,8 +11,44 @@ export interface Site {
   play(steps: Step[], options: PlayOptions): Promise<Playback>;
 }
 
-// biome-ignore lint/suspicious/noEmptyInterface: filled in with the survey
-export interface Survey {}
+export interface Survey {
+  /** In the order of the visit, from `/`. */
+  pages: SurveyedPage[];
+  /** Linked routes that were left out because the limit was reached. */
+  unvisited: string[];
+  deadLinks: DeadLink[];
+  /** Links whose fragment is empty, or names nothing on the page that they lead to. */
+  idleLinks: Link[];
+}
+
+export interface Link {
+  /** The route that shows it. */
+  on: string;
+  text: string;
+  /** From the root of the app. */
+  to: string;
+}
+
+export interface DeadLink extends Link {
+  reason: "no-route" | "not-found-page" | "no-file";
+}
+
+export interface SurveyedPage {
+  path: string;
+  /** `frozen`: the page stopped answering, or never finished loading. */
+  state: "rendered" | "blank" | "frozen";
+  blankOnPhone: boolean;
+  hasMarker: boolean;
+  uncaught: PageError[];
+  console: Playback["console"];
+  /** The app's own pages, scripts and style sheets that its server did not deliver. */
+  failedLoads: { path: string; status: number }[];
+  /** `source` is a path for the app's own, and else a whole address. */
+  brokenImages: { source: string; own: boolean }[];
+  overflows: { viewport: number; width: number; element: string }[];
+  /** Serious and critical ones, as axe names them. */
+  violations: { rule: string; help: string; example: string }[];
+}
 
 export interface PlayOptions {
   /** The time, in ISO form, at which the app's clock starts. With it, a journey gives the same result next year. */

@@ -1,0 +1,70 @@
+/** What the survey asks of each page. */
+export const INSPECTING = `
+const linkText = (link) => clipped(tidy(textOf(link)) || tidy(link.ariaLabel ?? link.querySelector("img")?.alt ?? link.textContent), 60);
+const ownLinks = () => all("a[href]").filter((link) => link.href.startsWith?.(location.origin + "/"));
+
+/** React keeps an element's handlers on the element. */
+const hasHandler = (link) => Boolean(link.onclick && !Object.keys(link).some((key) => key.startsWith("__reactProps"))) ||
+  Object.entries(link).some(([key, props]) => key.startsWith("__reactProps") && props.onClick);
+
+forge.links = () => ownLinks().slice(0, 1000).map((link) => ({
+  to: link.getAttribute("href") === "#" ? "#" : link.href.slice(location.origin.length),
+  text: linkText(link),
+  inMenu: Boolean(link.closest("nav, header, aside, footer, [role=navigation], [role=tablist]")),
+  isDownload: link.hasAttribute("download"),
+  hasHandler: hasHandler(link),
+}));
+
+forge.follow = (to, text) => {
+  const links = ownLinks();
+  const link = links.find(({ href }) => href === location.origin + to) ?? links.find((link) => linkText(link) === text);
+  link?.click();
+  return Boolean(link);
+};
+
+forge.anchors = () => all("[id], a[name]").slice(0, 5000).map((element) => element.id || element.name);
+forge.wording = () => tidy(document.body?.innerText ?? "").slice(0, 20000);
+forge.has = (selector) => document.querySelector(selector) !== null;
+
+forge.brokenImages = async () => {
+  const images = all("img[src]:not([src='']), img[srcset]");
+  for (const image of images) image.loading = "eager";
+  const isOwn = ({ currentSrc, src }) => !/^https?:/.test(currentSrc || src) || (currentSrc || src).startsWith(location.origin + "/");
+  const arrival = (image) => new Promise((done) => {
+    if (image.complete) return done();
+    for (const type of ["load", "error"]) image.addEventListener(type, done);
+    later(done, isOwn(image) ? 8000 : 1000);
+  });
+  await Promise.all(images.map(arrival));
+  const failed = await Promise.all(images.map((image) => image.complete && image.naturalWidth === 0 && image.decode().then(() => false, () => true)));
+  // One that the app has hidden or replaced on its failure is taken care of.
+  return images.filter((image, index) => failed[index] && image.checkVisibility()).slice(0, 50).map((image) => ({ source: image.currentSrc || image.src, own: isOwn(image) }));
+};
+
+forge.overflow = () => {
+  const { scrollWidth: width, clientWidth: viewport } = document.documentElement;
+  if (!document.body || width <= viewport + 1) return null;
+  if ([document.documentElement, document.body].some((root) => /hidden|clip/.test(styleOf(root).overflowX))) return null;
+  const isHeldIn = (element) => lineage(element.parentElement).some((holder) => holder !== document.body && styleOf(holder).overflowX !== "visible");
+  const reach = (element) => {
+    const { left, right } = element.getBoundingClientRect();
+    return scrollX + Math.max(right, styleOf(element).overflowX === "visible" ? left + element.scrollWidth : 0);
+  };
+  const wide = all("body *").filter((element) => reach(element) >= width - 1 && !isHeldIn(element) && !layerOf(element));
+  const culprit = wide.find((element) => element.getBoundingClientRect().right + scrollX >= width - 1) ?? wide.at(-1) ?? document.body;
+  return { viewport, width, element: sketch(culprit) };
+};
+
+let axeLoaded;
+forge.violations = async (source, rules) => {
+  axeLoaded ??= new Promise((done) => {
+    document.head.append(Object.assign(document.createElement("script"), { src: source, onload: done, onerror: done }));
+  });
+  await axeLoaded;
+  if (!window.axe) return [];
+  const isGrave = ({ impact }) => impact === "serious" || impact === "critical";
+  const runOnly = rules ?? axe._audit.rules.filter((rule) => isGrave(rule) && rule.enabled && !rule.reviewOnFail && !rule.tags.includes("experimental")).map(({ id }) => id);
+  const { violations } = await axe.run(document, { runOnly, resultTypes: ["violations"], iframes: false, preload: false, selectors: false, elementRef: true });
+  return violations.filter(isGrave).map(({ id, help, nodes }) => ({ rule: id, help, example: sketch(nodes[0].element) }));
+};
+`;

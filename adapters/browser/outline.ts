@@ -1,0 +1,21 @@
+import { Crawl, isFile } from "./crawl.ts";
+import { Frozen, LOADING_MS, type Tab } from "./tab.ts";
+import { readTree, shortenTree } from "./tree.ts";
+
+/** A page that freezes ends the outline, with the pages before it. */
+export async function outline(tab: Tab): Promise<{ path: string; tree: string }[]> {
+  const crawl = new Crawl();
+  const trees = new Map<string, string>();
+  try {
+    for (const route of crawl.routes) {
+      if (isFile(route)) continue;
+      tab.watch.forget();
+      await tab.isBlank(await tab.settle(LOADING_MS, await tab.load(route.path)));
+      trees.set(route.path, shortenTree(await readTree(tab)));
+      await crawl.readLinks(tab, route.path);
+    }
+  } catch (error) {
+    if (!(error instanceof Frozen)) throw error;
+  }
+  return [...trees].map(([path, tree]) => ({ path, tree }));
+}

@@ -1,0 +1,92 @@
+import { Crawl, isFile, type Route } from "./crawl.ts";
+import { checkFile, idleLinks, seemsDead, whyDead } from "./dead-links.ts";
+import { AXE_SCRIPT } from "./front.ts";
+import { call } from "./in-page/script.ts";
+import type { DeadLink, Survey, SurveyedPage } from "./site.ts";
+import { DESKTOP, Frozen, LOADING_MS, PHONE, type Tab } from "./tab.ts";
+import { shortUrl } from "./watch.ts";
+
+/** A narrow layout hides labels and adds scrolling. The other rules would only say the same again. */
+const PHONE_RULES = ["button-name", "link-name", "scrollable-region-focusable"];
+const AXE_TIMEOUT_MS = 60_000;
+
+/** One profile goes through every page, since a link may name a record that the first page stored. */
+export async function survey(tab: Tab, marker: string): Promise<Survey> {
+  const crawl = new Crawl();
+  const pages: SurveyedPage[] = [];
+  const deadLinks: DeadLink[] = [];
+  const anchors = new Map<string, Set<string>>();
+
+  const visit = async (route: Route, page: SurveyedPage): Promise<DeadLink["reason"] | "sound" | null> => {
+    const file = isFile(route) ? await checkFile(tab, route) : "page";
+    if (file !== "page") return file;
+    await open(tab, page);
+    if (route.link && (await seemsDead(tab, route))) {
+      const reason = await whyDead(tab, route, route.link);
+      if (reason) return reason;
+      await open(tab, page);
+    }
+    if (page.state === "blank" || tab.watch.isBroken) return null;
+    page.hasMarker = await tab.ask("has", marker);
+    anchors.set(route.path, new Set(await tab.ask<string[]>("anchors")));
+    await inspect(tab, route, page, crawl);
+    return null;
+  };
+
+  for (const route of crawl.routes) {
+    const page = unseen(route.path);
+    const outcome = await visit(route, page).catch((error: unknown) => {
+      if (!(error instanceof Frozen)) throw error;
+      page.state = "frozen";
+      return null;
+    });
+    if (outcome === null) {
+      const { console, failedLoads } = tab.watch.heard;
+      pages.push({ ...page, console, failedLoads, uncaught: await tab.watch.errors() });
+    } else if (outcome !== "sound" && route.link) {
+      deadLinks.push({ on: route.link.on, text: route.link.text, to: route.path, reason: outcome });
+    }
+    if (tab.frozen) break;
+  }
+  return { pages, unvisited: crawl.unvisited, deadLinks, idleLinks: idleLinks(crawl.links, anchors) };
+}
+
+async function open(tab: Tab, page: SurveyedPage): Promise<void> {
+  await tab.answer(tab.page.setViewportSize(DESKTOP));
+  tab.watch.forget();
+  // What comes after a loading screen is the page that counts.
+  const pulse = await tab.settle(LOADING_MS, await tab.load(page.path));
+  page.state = (await tab.isBlank(pulse)) ? "blank" : "rendered";
+}
+
+async function inspect(tab: Tab, route: Route, page: SurveyedPage, crawl: Crawl): Promise<void> {
+  const look = async (rules: string[] | null): Promise<void> => {
+    await crawl.readLinks(tab, route.path);
+    const images = await tab.ask<SurveyedPage["brokenImages"]>("brokenImages");
+    page.brokenImages.push(...images.map(({ source, own }) => ({ source: shortUrl(source), own })));
+    const overflow = await tab.ask<SurveyedPage["overflows"][number] | null>("overflow");
+    if (overflow) page.overflows.push(overflow);
+    if (!route.isFirstOfKind) return;
+    const audit = (): Promise<SurveyedPage["violations"]> => tab.page.evaluate(call("violations", [AXE_SCRIPT, rules]));
+    page.violations.push(...(await tab.read(audit, AXE_TIMEOUT_MS)));
+  };
+  await look(null);
+  await tab.answer(tab.page.setViewportSize(PHONE));
+  page.blankOnPhone = await tab.isBlank(await tab.settle(LOADING_MS));
+  if (!page.blankOnPhone && !tab.watch.isBroken) await look(PHONE_RULES);
+}
+
+function unseen(path: string): SurveyedPage {
+  return {
+    path,
+    state: "blank",
+    blankOnPhone: false,
+    hasMarker: false,
+    uncaught: [],
+    console: [],
+    failedLoads: [],
+    brokenImages: [],
+    overflows: [],
+    violations: [],
+  };
+}

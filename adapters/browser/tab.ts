@@ -1,0 +1,165 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { CDPSession, Page } from "playwright-core";
+import { type Front, ORIGIN } from "./front.ts";
+import { call, type Pulse } from "./in-page/script.ts";
+import { LOAD_TIMEOUT_MS, shortUrl, Watch } from "./watch.ts";
+import { within } from "./within.ts";
+
+export const DESKTOP = { width: 1280, height: 800 };
+export const PHONE = { width: 390, height: 844 };
+
+/** How far ahead timers are run, in the page's own time: for a person's pause, for loading, and for a step that waits. */
+export const PAUSE_MS = 1000;
+export const LOADING_MS = 3000;
+const PATIENCE_MS = 10_000;
+
+/** A page that does not answer for this long is stuck in a loop. */
+const ANSWER_TIMEOUT_MS = 10_000;
+/** How long a page that never stops changing is waited for. */
+const RESTLESS_MS = 5000;
+/** How long a page must be still before it is taken to have nothing more to show. */
+const STILL_MS = 300;
+const POLL_MS = 20;
+const MAX_TIMERS = 100;
+const NAVIGATED = /context was destroyed|Cannot find context|interrupted by another navigation|ERR_ABORTED/;
+
+export class Frozen extends Error {}
+
+/** A page in a clean profile. Every wait is bounded, and throws `Frozen` if the page does not answer. */
+export class Tab {
+  readonly page: Page;
+  readonly watch: Watch;
+  frozen = false;
+  readonly #session: CDPSession;
+  readonly #signal: AbortSignal;
+  #restless = false;
+
+  constructor({ page, session }: { page: Page; session: CDPSession }, front: Front, signal: AbortSignal) {
+    this.page = page;
+    this.#session = session;
+    this.watch = new Watch(page, front);
+    this.#signal = signal;
+  }
+
+  get path(): string {
+    return shortUrl(this.page.url());
+  }
+
+  /** Loads a path of the app, or without one the present page again. */
+  async load(path?: string): Promise<Pulse> {
+    const options = { waitUntil: "commit", timeout: 0 } as const;
+    const going = path === undefined ? this.page.reload(options) : this.page.goto(ORIGIN + path, options);
+    const arriving = going.catch((error: Error) => {
+      // The page sent us on, or the address was a file, or its server refused with an empty answer.
+      if (!NAVIGATED.test(error.message) && !/Download is starting|ERR_HTTP_RESPONSE_CODE/.test(error.message))
+        throw error;
+    });
+    await this.answer(arriving, LOAD_TIMEOUT_MS);
+    this.#restless = false;
+    return this.drain();
+  }
+
+  async answer<T>(promise: Promise<T>, ms = ANSWER_TIMEOUT_MS): Promise<T> {
+    const wrapped = promise.then(
+      (value) => ({ value }),
+      (error: Error) => {
+        if (/(Target|Page) crashed/.test(error.message)) return null;
+        throw error;
+      },
+    );
+    const answered = await within(ms, wrapped, this.#signal);
+    if (answered) return answered.value;
+    this.frozen = true;
+    throw new Frozen();
+  }
+
+  /** Reads from the page, and again if it navigates meanwhile, as apps do. */
+  async read<T>(reading: () => Promise<T>, ms?: number): Promise<T> {
+    for (const deadline = Date.now() + ANSWER_TIMEOUT_MS; Date.now() < deadline; await this.#pause()) {
+      try {
+        return await this.answer(reading(), ms);
+      } catch (error) {
+        if (!(error instanceof Error && NAVIGATED.test(error.message))) throw error;
+      }
+    }
+    this.frozen = true;
+    throw new Frozen();
+  }
+
+  /** Calls a function of the scripts in `in-page`. */
+  ask<T>(name: string, ...values: unknown[]): Promise<T> {
+    return this.read(() => this.page.evaluate<T>(call(name, values)));
+  }
+
+  /** Waits for the work that is under way: loading, requests and rendering. No timer is run. */
+  async drain(): Promise<Pulse> {
+    const began = Date.now();
+    for (let changing = 0; ; ) {
+      const [traffic, asked] = [this.watch.traffic, Date.now()];
+      const pulse = await this.ask<Pulse>("pulse");
+      const isOverdue = Date.now() - began > LOAD_TIMEOUT_MS;
+      if (!pulse.isParsed && isOverdue) {
+        this.frozen = true;
+        throw new Frozen();
+      }
+      if (pulse.isParsed && (isOverdue || this.watch.heard.errors.length > 0)) return pulse;
+      if (!pulse.isParsed || (this.watch.isWaiting && !(this.#restless && Date.now() - began > STILL_MS))) {
+        await this.#pause();
+        this.#restless ||= pulse.isParsed && Date.now() - began > LOAD_TIMEOUT_MS / 2;
+      } else if (this.#restless || (!pulse.isWorking && traffic === this.watch.traffic)) return pulse;
+      else {
+        changing += Date.now() - asked;
+        this.#restless = changing > LOADING_MS;
+      }
+    }
+  }
+
+  /** Also runs the timers that are due within `ms`, save those that come round again and again. */
+  async settle(ms: number, drained?: Pulse): Promise<Pulse> {
+    let pulse = drained ?? (await this.drain());
+    const until = pulse.time + ms;
+    for (let run = 0; run < MAX_TIMERS && pulse.nextOnce !== null && pulse.nextOnce <= until; run += 1) {
+      if (this.watch.isBroken) break;
+      await this.ask("runTimers", pulse.nextOnce);
+      pulse = await this.drain();
+    }
+    return pulse;
+  }
+
+  /** Yields each time that the page may have changed, and ends when it has nothing left to do or has broken. */
+  async *changes(beforeTimers?: () => Promise<void>): AsyncGenerator<Pulse> {
+    let pulse = await this.drain();
+    const until = pulse.time + PATIENCE_MS;
+    let [deadline, stirred, timers] = [Date.now() + RESTLESS_MS, Date.now(), 0];
+    while (!this.watch.isBroken) {
+      yield pulse;
+      if (pulse.next !== null && pulse.next <= until && timers++ < MAX_TIMERS) {
+        await beforeTimers?.();
+        await this.ask("runTimers", pulse.next);
+        [deadline, stirred] = [Date.now() + RESTLESS_MS, Date.now()];
+      } else if (Date.now() > Math.min(deadline, stirred + (pulse.isTicking ? PAUSE_MS + STILL_MS : STILL_MS))) return;
+      else await this.#pause(STILL_MS / 4);
+      const { changes } = pulse;
+      pulse = await this.drain();
+      if (pulse.changes !== changes || pulse.isAnimating) stirred = Date.now();
+    }
+  }
+
+  /** Whether the page shows nothing, and is not about to. */
+  async isBlank(pulse: Pulse): Promise<boolean> {
+    if (pulse.hasContent) return false;
+    for await (const { hasContent } of this.changes()) if (hasContent) return false;
+    return true;
+  }
+
+  /** A JPEG of the viewport. Playwright's own would wait for fonts, which may be on their way from far off. */
+  async screenshot(): Promise<Buffer> {
+    const options = { format: "jpeg", quality: 70, optimizeForSpeed: true } as const;
+    const { data } = await this.read(() => this.#session.send("Page.captureScreenshot", options), LOAD_TIMEOUT_MS);
+    return Buffer.from(data, "base64");
+  }
+
+  #pause(ms = POLL_MS): Promise<void> {
+    return sleep(ms, undefined, { signal: this.#signal });
+  }
+}

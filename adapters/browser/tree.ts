@@ -1,0 +1,79 @@
+import type { Tab } from "./tab.ts";
+
+const MAX_CHARS = 12_000;
+/** From generous to tight: how many of a run of similar rows are kept, and how long a text may be. */
+const FITS = [
+  { rows: 25, text: 300 },
+  { rows: 10, text: 200 },
+  { rows: 5, text: 120 },
+  { rows: 3, text: 80 },
+];
+const CUT = "- … part of the page is left out";
+
+interface Node {
+  line: string;
+  children: Node[];
+}
+
+/** Playwright's ARIA snapshot of the page. */
+export function readTree(tab: Tab): Promise<string> {
+  return tab.read(() => tab.page.ariaSnapshot({ timeout: 0 }));
+}
+
+export function shortenTree(tree: string): string {
+  const nodes = parse(tree);
+  let text = "";
+  for (const fit of FITS) {
+    text = print(nodes, fit).join("\n");
+    if (text.length <= MAX_CHARS) return text;
+  }
+  // Dialogs and messages come last in a page, and matter most.
+  const tail = text.slice(text.indexOf("\n", text.length - MAX_CHARS / 4) + 1);
+  return `${text.slice(0, text.lastIndexOf("\n", MAX_CHARS - tail.length - CUT.length - 2))}\n${CUT}\n${tail}`;
+}
+
+function parse(tree: string): Node[] {
+  const levels: Node[][] = [[]];
+  for (const line of tree.split("\n")) {
+    const depth = Math.min(Math.max(0, line.search(/\S/)) >> 1, levels.length - 1);
+    const node: Node = { line, children: [] };
+    levels[depth]?.push(node);
+    levels.splice(depth + 1, levels.length, node.children);
+  }
+  return levels[0] ?? [];
+}
+
+function print(nodes: Node[], fit: (typeof FITS)[number]): string[] {
+  const show = ({ line, children }: Node): string[] => [clip(line, fit.text), ...print(children, fit)];
+  const lines: string[] = [];
+  const roles = nodes.map(({ line }) => /\w+/.exec(line)?.[0]);
+  for (let start = 0; start < nodes.length; ) {
+    const { size, rows } = runAt(roles, start, fit.rows + 2);
+    const run = nodes.slice(start, start + size * rows);
+    start += run.length;
+    if (rows === 1) lines.push(...run.flatMap(show));
+    else {
+      // The last row stays, since that is where something just added shows.
+      const gap = `${/^ */.exec(run[0]?.line ?? "")?.[0]}- … ${rows - fit.rows} more like these`;
+      lines.push(...run.slice(0, size * (fit.rows - 1)).flatMap(show), gap, ...run.slice(-size).flatMap(show));
+    }
+  }
+  return lines;
+}
+
+/** Cards with no role of their own show as a few roles that repeat, such as heading, text, button. */
+function runAt(roles: (string | undefined)[], start: number, least: number): { size: number; rows: number } {
+  for (let size = 1; size <= 8; size += 1) {
+    let end = start + size;
+    while (end < roles.length && roles[end] === roles[end - size]) end += 1;
+    const rows = Math.floor((end - start) / size);
+    if (rows >= least) return { size, rows };
+  }
+  return { size: 1, rows: 1 };
+}
+
+/** The end is kept too, for a closing quote and states such as [checked]. */
+function clip(line: string, most: number): string {
+  const limit = Math.max(0, line.search(/\S/)) + most;
+  return line.length <= limit ? line : `${line.slice(0, limit - 25)}…${line.slice(-24)}`.toWellFormed();
+}
