@@ -5,26 +5,25 @@ import { endOf, runChecker, type SourceCheck } from "./check.ts";
 
 const Manifest = z.object({ scripts: z.object({ test: z.string().trim().min(1) }) });
 
-const MAX_OUTPUT_CHARS = 20_000;
+const MAX_OUTPUT_CHARS = 200_000;
 /** What differs between two runs of one failure, which would make it look like two. */
-const TIMING_LINE = /^\s*(?:[#ℹ] )?(?:Start at|Duration|Time:|duration_ms)\s/;
+const TIMING_LINE = /^\s*(?:[#ℹ] )?(?:Start at|Duration|Time:|duration_ms:?)\s/;
 const TIMING = / \(\d+(?:\.\d+)? ?m?s\)$| \d+(?:\.\d+)?m?s$/;
 const NOISE = /^npm (?:notice|warn)\b|A complete log of this run|\bnode:(?:internal|async_hooks)\b/;
 
-/** The project's test command. The one that `npm init` writes, which only fails, is none. */
-export async function testScriptOf(files: Files): Promise<string | undefined> {
+/** The project's test command. The one that `npm init` writes, which only fails, is none. Null without a readable package.json. */
+export async function testScriptOf(files: Files): Promise<string | undefined | null> {
   const [manifest] = await files.readFiles(["package.json"]);
   try {
     const script = Manifest.safeParse(JSON.parse(String(manifest?.content).trim())).data?.scripts.test;
     return script?.includes("no test specified") ? undefined : script;
   } catch {
-    // The Integrity Check reports a package.json that is not JSON.
-    return undefined;
+    return null;
   }
 }
 
 export async function hasTestScript(files: Files): Promise<boolean> {
-  return (await testScriptOf(files)) !== undefined;
+  return Boolean(await testScriptOf(files));
 }
 
 export const checkOwnTests: SourceCheck = async (context) => {

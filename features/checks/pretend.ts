@@ -3,6 +3,7 @@ import { SCRIPT } from "../integrity/syntax.ts";
 import { type Feature, readSigns } from "./pretend-signs.ts";
 import { TEST_FILE } from "./shortcuts-marks.ts";
 
+const MAX_KEYS = 100;
 const ONLY_IN_BROWSER =
   "What you enter is saved only in this browser. Other people and your other devices will not see it, and clearing the browser's data erases it.";
 
@@ -61,5 +62,8 @@ export async function findPretence(files: Files, own: string[]): Promise<string[
   const isLocal = (key: string): boolean =>
     !PREFERENCE.test(key.replace(/([a-z])([A-Z])/g, "$1-$2")) &&
     !sent.some(({ words }) => isForData(words) || (key !== "" && words.toLowerCase().includes(key.toLowerCase())));
-  return [...(keys.some(isLocal) ? [ONLY_IN_BROWSER] : []), ...features.map((feature) => FEATURES[feature].sentence)];
+  return [
+    ...([...new Set(keys)].slice(0, MAX_KEYS).some(isLocal) ? [ONLY_IN_BROWSER] : []),
+    ...features.map((feature) => FEATURES[feature].sentence),
+  ];
 }

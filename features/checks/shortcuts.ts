@@ -87,7 +87,7 @@ function deletedTests(was: Map<string, Marks>, now: Map<string, Marks>): Problem
 async function weakenedScript(before: Files, after: Files): Promise<Problem[]> {
   if (before.tree.get("package.json")?.hash === after.tree.get("package.json")?.hash) return [];
   const [was, now] = [await testScriptOf(before), await testScriptOf(after)];
-  if (was === undefined || cannotFail(was) || (now !== undefined && !cannotFail(now))) return [];
+  if (!was || now === null || cannotFail(was) || (now !== undefined && !cannotFail(now))) return [];
   const what = now === undefined ? "removed the test script" : "changed the test script so that it cannot fail";
   const message = `A repair ${what}. Put back \`${was}\`, and make the tests pass.`;
   return [{ file: "package.json", message, severity: "error" }];

@@ -9,6 +9,7 @@ const MAX_CACHED_BYTES = 30_000_000;
 const BYTES_PER_ENTRY = 1000;
 const FILES_PER_READ = 100;
 const TIMEOUT_MS = 2000;
+const MAX_MS_PER_CALL = 30_000;
 const MAX_TIMEOUTS_PER_CALL = 2;
 
 const TIMED_OUT = Symbol("timed out");
@@ -16,7 +17,7 @@ const slot = createContext({ work: undefined });
 const callWork = new Script("work()");
 
 /** The facts by path. A file that is binary, huge or too tangled to analyse is left out, and so is never accused. */
-export type Analyser<Facts> = (files: Files, paths: Iterable<string>) => Promise<Map<string, Facts>>;
+type Analyser<Facts> = (files: Files, paths: Iterable<string>) => Promise<Map<string, Facts>>;
 
 /** Runs `analyse` once for each content and file name, within limits that keep a hostile file from holding the server. */
 export function analyser<Facts>(analyse: (text: string, name: string) => Facts): Analyser<Facts> {
@@ -36,10 +37,9 @@ export function analyser<Facts>(analyse: (text: string, name: string) => Facts):
   };
 
   return async (files, paths) => {
-    const wanted = [...paths];
     const found = new Map<string, Facts | undefined>();
     const unknown: string[] = [];
-    for (const path of wanted) {
+    for (const path of paths) {
       const file = files.tree.get(path);
       if (!file || file.size > MAX_FILE_BYTES) continue;
       const key = keyOf(path, file.hash);
@@ -50,14 +50,19 @@ export function analyser<Facts>(analyse: (text: string, name: string) => Facts):
     }
 
     let timeouts = 0;
-    while (unknown.length > 0 && timeouts < MAX_TIMEOUTS_PER_CALL) {
+    let spentMs = 0;
+    const isSpent = (): boolean => timeouts === MAX_TIMEOUTS_PER_CALL || spentMs > MAX_MS_PER_CALL;
+    while (unknown.length > 0 && !isSpent()) {
       for (const { path, hash, size, content } of await files.readFiles(unknown.splice(0, FILES_PER_READ))) {
+        const started = performance.now();
         const text = textOf(content);
         const result = text === null ? undefined : withinLimits(() => analyse(text, posix.basename(path)));
         const facts = result === TIMED_OUT ? undefined : result;
         remember(keyOf(path, hash), facts, size + BYTES_PER_ENTRY);
         found.set(path, facts);
-        if (result === TIMED_OUT && ++timeouts === MAX_TIMEOUTS_PER_CALL) break;
+        spentMs += performance.now() - started;
+        if (result === TIMED_OUT) timeouts++;
+        if (isSpent()) break;
         await nextTurn();
       }
     }

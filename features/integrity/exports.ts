@@ -5,6 +5,8 @@ import { resolve } from "./resolve.ts";
 import type { Import, ImportedName, Splice } from "./source.ts";
 
 const MAX_NAMES_LISTED = 40;
+const MAX_STARS_FOLLOWED = 2000;
+const MAX_NAMES_REPORTED = 50;
 
 const known = new WeakMap<Project, Map<string, ReadonlySet<string> | undefined>>();
 
@@ -19,6 +21,7 @@ function exportedBy(project: Project, path: string): ReadonlySet<string> | undef
 function collectExports(project: Project, path: string): Set<string> | undefined {
   const names = new Set<string>();
   const modules = new Set([path]);
+  let followed = 0;
   for (const module of modules) {
     const exported = project.sources.get(module)?.exports;
     // Declarations beside a script may add types to it.
@@ -26,7 +29,7 @@ function collectExports(project: Project, path: string): Set<string> | undefined
     for (const name of exported.names) if (name !== "default" || module === path) names.add(name);
     for (const specifier of exported.stars) {
       const target = resolve(project, module, { specifier, kind: "export" });
-      if (target.kind !== "file") return undefined;
+      if (target.kind !== "file" || ++followed > MAX_STARS_FOLLOWED) return undefined;
       modules.add(target.path);
     }
   }
@@ -40,6 +43,7 @@ export function missingExports(project: Project, file: string, found: Import, ta
   if (!exported || found.specifier.includes("?") || project.provided.includes(found.specifier)) return [];
   return found.names
     .filter(({ name }) => name !== "*" && !exported.has(name))
+    .slice(0, MAX_NAMES_REPORTED)
     .map((name) => {
       const lacks = name.name === "default" ? "has no default export" : `does not export ${name.name}`;
       const listed = [...exported].slice(0, MAX_NAMES_LISTED).join(", ") || "nothing";
@@ -59,7 +63,7 @@ function toNamed(found: Import, name: ImportedName, target: string, exported: Re
   return {
     summary: `imported ${fitting} by name, as ${target} has no default export`,
     splices: (source): Splice[] => {
-      if (name.inBraces) return [{ ...name, text: source.slice(name.start, name.end).replace("default", fitting) }];
+      if (name.inBraces) return [{ ...name, text: markerOf(source, name) + text }];
       if (!braces) return [{ ...name, text: `{ ${text} }` }];
       const gap = /^\s*/.exec(source.slice(braces.start + 1, braces.end))?.[0];
       return [{ start: name.start, end: braces.start + 1, text: `{${gap}${text},` }];
@@ -74,7 +78,7 @@ function toDefault(project: Project, found: Import, name: ImportedName, target: 
   return {
     summary: `imported ${name.name} as the default export, which it is in ${target}`,
     splices: (source): Splice[] => {
-      const marker = /^type\s+(?!as\b)/.exec(source.slice(name.start, name.end))?.[0] ?? "";
+      const marker = markerOf(source, name);
       const canLeaveBraces = braces && kind === "import" && !marker && names.every(({ inBraces }) => inBraces);
       if (canLeaveBraces && names.length === 1) return [{ ...braces, text: name.local }];
       if (!canLeaveBraces || name.typeOnly) return [{ ...name, text: `${marker}default as ${name.local}` }];
@@ -84,6 +88,11 @@ function toDefault(project: Project, found: Import, name: ImportedName, target: 
       return [{ start: braces.start, end, text: `${name.local}, ${source.slice(braces.start, start)}` }];
     },
   };
+}
+
+/** The `type` of `{ type A }`. */
+function markerOf(source: string, { start, end }: ImportedName): string {
+  return /^type\s+(?!as\b)/.exec(source.slice(start, end))?.[0] ?? "";
 }
 
 function stemOf(path: string): string {

@@ -15,7 +15,7 @@ export interface Fault {
   message: string;
   severity: "error" | "warning";
   mend?: Mend;
-  /** The file that an import is waiting for. */
+  /** The file that an import is waiting for, as it is listed to its writer. */
   awaits?: string;
 }
 

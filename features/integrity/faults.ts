@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Fault } from "./fault.ts";
 import type { Files } from "./files.ts";
 import { importFaults } from "./imports.ts";
@@ -5,15 +6,18 @@ import { pluginFaults } from "./plugins.ts";
 import { readProject } from "./project.ts";
 import { resolve } from "./resolve.ts";
 import { ENTRY, PUBLIC_FOLDER } from "./stack-facts.ts";
+import { DECLARATIONS } from "./syntax.ts";
 
 const MAX_FAULTS_PER_FILE = 50;
+const MAX_BUSY_MS = 20;
 
-/** All that is wrong with the project. In a file that the app does not use, nothing is more than a warning. */
+/** All that is wrong with the project. In a file that the app does not run, nothing is more than a warning. */
 export async function findFaults(files: Files): Promise<Fault[]> {
   const project = await readProject(files);
   const inUse = new Set([...files.tree.keys()].filter((path) => ENTRY.test(path)).sort());
   const faults: Fault[] = [];
   const imported = new Map<string, string[]>();
+  let busySince = performance.now();
 
   for (const [file, source] of project.sources) {
     const own: Fault[] = source.flaws.map((flaw) => ({ file, ...flaw }));
@@ -21,9 +25,13 @@ export async function findFaults(files: Files): Promise<Fault[]> {
     // What is public is served as it is, and the browser resolves its imports.
     for (const found of file.startsWith(`${PUBLIC_FOLDER}/`) ? [] : source.imports) {
       if (own.length >= MAX_FAULTS_PER_FILE) break;
+      if (performance.now() - busySince > MAX_BUSY_MS) {
+        await nextTurn();
+        busySince = performance.now();
+      }
       const target = resolve(project, file, found);
       if (target.kind === "file" && !/[?&](raw|url)\b/.test(found.specifier)) targets.push(target.path);
-      own.push(...importFaults(project, file, found, target).slice(0, MAX_FAULTS_PER_FILE));
+      own.push(...importFaults(project, file, found, target));
     }
     imported.set(file, targets);
     faults.push(...own);
@@ -31,7 +39,10 @@ export async function findFaults(files: Files): Promise<Fault[]> {
   for (const file of inUse) for (const target of imported.get(file) ?? []) inUse.add(target);
 
   return [
-    ...faults.map((fault): Fault => (inUse.has(fault.file) ? fault : { ...fault, severity: "warning" })),
+    ...faults.map(
+      (fault): Fault =>
+        inUse.has(fault.file) && !DECLARATIONS.test(fault.file) ? fault : { ...fault, severity: "warning" },
+    ),
     ...pluginFaults(project, inUse),
   ];
 }

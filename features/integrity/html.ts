@@ -5,6 +5,7 @@ const TOKEN =
   /<!--(?<comment>[\s\S]*?)(?<closed>--!?>|$)|<(?<slash>\/?)(?<tag>[a-z][^\s/>]*)(?<attributes>(?:=\s*"[^"]*"?|=\s*'[^']*'?|[^>])*)(?<end>>?)/gi;
 const SOURCE = /\ssrc\s*=\s*["']?([^"'\s>]+)/di;
 const RAW_TEXT = new Set(["script", "style", "textarea", "title"]);
+const IN_HEAD = /^(?:meta|link|title|style|base)$/;
 /** Elements whose end tag may not be left out, unlike that of html, body, p or li. */
 const NEEDS_END = /^(?:div|main|section|article|header|footer|nav|aside|form|ul|ol|table|button|h[1-6]|svg)$/;
 
@@ -15,6 +16,7 @@ export function readHtml(text: string): Source {
   const provides: string[] = [];
   const open: string[] = [];
   let isClosed = false;
+  let inHead = false;
 
   const tokens = new RegExp(TOKEN);
   for (let match = tokens.exec(text); match; match = tokens.exec(text)) {
@@ -26,6 +28,7 @@ export function readHtml(text: string): Source {
     }
     if (!end) return broken("inside a tag");
     const tag = match.groups?.tag?.toLowerCase() ?? "";
+    inHead = tag === "head" || (inHead && IN_HEAD.test(tag));
     if (slash) {
       isClosed ||= tag === "body" || tag === "html";
       if (open.includes(tag)) open.length = open.lastIndexOf(tag);
@@ -53,5 +56,6 @@ export function readHtml(text: string): Source {
     }
   }
   if (!isClosed && open.length > 0) return broken(`inside a <${open.at(-1)}> that is never closed`);
+  if (!isClosed && inHead && imports.length === 0) return broken("before its <body>");
   return { flaws: placeholdersIn(text, comments), imports, provides };
 }

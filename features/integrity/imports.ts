@@ -15,7 +15,8 @@ export function importFaults(project: Project, file: string, found: Import, targ
   if (target.kind === "undeclared") return [undeclared(project, file, found, target.name)];
 
   const alike = filesNamedLike(project, target.path).filter((path) => path !== file);
-  const hint = alike.length > 0 ? ` Did you mean ${alike.slice(0, MAX_SUGGESTIONS).join(" or ")}?` : "";
+  const suggested = alike.slice(0, MAX_SUGGESTIONS).join(" or ");
+  const hint = suggested && ` Did you mean ${suggested}?`;
   return [
     {
       file,
@@ -23,7 +24,9 @@ export function importFaults(project: Project, file: string, found: Import, targ
       message: `"${found.specifier}" is imported, but there is no such file. Write ${target.path}, or correct the import.${hint}`,
       severity: found.kind === "optional" ? "warning" : "error",
       mend: mendPath(project, file, found, target.path),
-      awaits: target.path.startsWith("../") ? undefined : target.path,
+      awaits: target.path.startsWith("../")
+        ? undefined
+        : target.path + (suggested && ` (or did you mean ${suggested}?)`),
     },
   ];
 }

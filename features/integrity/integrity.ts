@@ -39,7 +39,7 @@ export async function inspectWrites(files: Files, edits: Edit[]): Promise<{ edit
   const earlier = new Set(hasOthers ? (await findFaults(files)).map(keyOf) : []);
   const news = errorsFirst(faults.filter((fault) => written.has(fault.file) || !earlier.has(keyOf(fault))));
 
-  const isWaiting = ({ file, awaits, mend }: Fault): boolean => awaits !== undefined && !mend && written.has(file);
+  const isWaiting = ({ file, awaits }: Fault): boolean => awaits !== undefined && written.has(file);
   const awaited = [...new Set(news.filter(isWaiting).map(({ awaits }) => awaits))];
   const notes = [
     ...(awaited.length > 0 ? [`Imported, but still to be written: ${awaited.join(", ")}.`] : []),

@@ -12,7 +12,7 @@ const MAX_PER_FILE = 20;
 /** In capitals or with a colon, as a to-do app says "todo" on every line. */
 const TO_DO = /^(?:TODO|FIXME)\b(?! (?:list|item|app)s?\b)|^@?(?:[Tt]odo|fixme):/;
 const LATER =
-  /\b(?:implement(?:ed)? (?:\w+ ){0,3}later|coming soon|not (?:yet implemented|implemented yet)|to be implemented|(?:code|logic|implementation) goes here)\b/i;
+  /\b(?:implement(?:ed)? (?:\w+ ){0,3}later|coming soon|not (?:yet implemented|implemented yet)|to be implemented|omitted for brevity|(?:code|logic|implementation) goes here)\b/i;
 
 export function placeholdersIn(text: string, comments: Comment[]): Flaw[] {
   const flaws: Flaw[] = [];

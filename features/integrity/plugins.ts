@@ -2,6 +2,7 @@ import type { Fault, Mend } from "./fault.ts";
 import type { Project } from "./project.ts";
 import type { Source, Splice } from "./source.ts";
 import type { PluginRule } from "./stack-facts.ts";
+import { SCRIPT } from "./syntax.ts";
 
 /** In the order in which Vite looks for them. */
 const CONFIG_FILES = ["js", "mjs", "ts", "cjs", "mts", "cts"].map((extension) => `vite.config.${extension}`);
@@ -14,6 +15,7 @@ export function pluginFaults(project: Project, inUse: ReadonlySet<string>): Faul
   const config = file === undefined ? undefined : project.sources.get(file);
   if (file && !config?.viteConfig) return [];
   if (config?.imports.some(({ specifier }) => specifier !== "vitest/config" && PRESET.test(specifier))) return [];
+  if (config?.imports.some(({ specifier }) => specifier.startsWith(".")) && hasUnreadScript(project, inUse)) return [];
   // The config may be kept elsewhere, and named on the command line.
   if (!file && project.configs.length > 0) return [];
 
@@ -45,6 +47,10 @@ function isLoaded(project: Project, inUse: ReadonlySet<string>, config: Source |
     (rule.otherSettings ?? []).some((key) => config?.viteConfig?.keys.includes(key)) ||
     [...project.tree.keys()].some((path) => rule.otherFiles?.test(path))
   );
+}
+
+function hasUnreadScript({ sources }: Project, inUse: ReadonlySet<string>): boolean {
+  return [...inUse].some((path) => SCRIPT.test(path) && !path.startsWith("src/") && !sources.get(path)?.exports);
 }
 
 function insert({ viteConfig, imports }: Source, rule: PluginRule): Mend | undefined {

@@ -21,6 +21,9 @@ const READERS: [RegExp, (text: string, name: string) => Source][] = [
 
 const readSources = analyser((text, name) => READERS.find(([pattern]) => pattern.test(name))?.[1](text, name));
 
+/** Every import is tried against each alias. Beyond this many, no bare name is judged. */
+const MAX_ALIASES = 500;
+
 const Versions = z.record(z.string(), z.string()).catch({});
 const Manifest = z.object({
   name: z.string().optional().catch(undefined),
@@ -78,20 +81,24 @@ export async function readProject(files: Files): Promise<Project> {
     const base = posix.join(posix.dirname(path), options?.baseUrl ?? ".");
     if (options?.baseUrl) baseUrls.push(base);
     for (const [pattern, targets] of Object.entries(options?.paths ?? {})) {
-      if (pattern === "*") baseUrls.push(...targets.map((target) => posix.join(base, target.replace("*", ""))));
-      else aliases.push(...targets.map((target) => from(base, { pattern, target })));
+      for (const target of targets) {
+        if (pattern === "*") baseUrls.push(posix.join(base, target.replace("*", "")));
+        else aliases.push(from(base, { pattern, target }));
+      }
     }
   }
 
+  const provided = [...sources.values()].flatMap((source) => source.provides ?? []);
+  const hasTooMany = aliases.length + baseUrls.length + provided.length > MAX_ALIASES;
   return {
     tree: files.tree,
     sources,
     manifests,
     locked: new Set(sources.get("package-lock.json")?.settings as string[] | undefined),
     configs,
-    aliases: [...aliases, ...bundlers.flatMap((bundler) => bundler.aliases)],
+    aliases: hasTooMany ? [{ pattern: "*" }] : [...aliases, ...bundlers.flatMap((bundler) => bundler.aliases)],
     baseUrls,
-    provided: [...sources.values()].flatMap((source) => source.provides ?? []),
+    provided,
     plugins: manifests.get("package.json") ? bundlers.flatMap((bundler) => bundler.plugins) : [],
   };
 }

@@ -53,12 +53,14 @@ export function resolve(
   if (name.startsWith("/")) {
     const fromRoot = posix.join(".", name);
     const isMoved = project.configs.some(({ keys }) => keys.some((key) => /^(root|publicDir|base)$/.test(key)));
-    return find([fromRoot, posix.join(PUBLIC_FOLDER, name)]) ?? (isMoved ? OUTSIDE : missing(fromRoot));
+    // A page's folder may be the root of an app of its own.
+    const nested = importer.endsWith(".html") ? [beside] : [];
+    return find([fromRoot, posix.join(PUBLIC_FOLDER, name), ...nested]) ?? (isMoved ? OUTSIDE : missing(fromRoot));
   }
 
   const targets = project.aliases.flatMap(({ pattern, target }) => {
     const star = matchOf(pattern, name);
-    return star === undefined ? [] : [target && posix.normalize(target.split("*").join(star))];
+    return star === undefined ? [] : [target && posix.normalize(target.replace("*", () => star))];
   });
   const known = targets.filter((target) => target !== undefined);
   const found = find([...(kind === "url" ? [beside] : []), ...known]);

@@ -19,8 +19,14 @@ const CERTAIN = new Set([
 const WHOLE_ENDING = /\n(?:[})]+;?|export .*)$/;
 
 export function parseScript(text: string, name: string): { ast: File; flaw?: never } | { ast?: never; flaw: Flaw } {
-  const plugins: ParserPlugin[] = ["decorators", "decoratorAutoAccessors", "deferredImportEvaluation"];
-  plugins.push("sourcePhaseImports");
+  // Two fences make valid template strings of the whole file, which then throws as it loads.
+  if (/^\s*```/.test(text)) return { flaw: syntaxError(text, 0, "the file is wrapped in a Markdown code fence.") };
+  const plugins: ParserPlugin[] = [
+    "decorators",
+    "decoratorAutoAccessors",
+    "deferredImportEvaluation",
+    "sourcePhaseImports",
+  ];
   if (/tsx?$/.test(name)) plugins.push(["typescript", { dts: DECLARATIONS.test(name) }]);
   if (!name.endsWith("ts")) plugins.push("jsx");
   try {
@@ -57,8 +63,9 @@ function describe(text: string, { reasonCode, loc, message }: ParseError): Flaw 
     return cutOff(text, `inside ${inside ?? "a JSX element"}`);
   }
   const rest = body.slice(loc.index);
-  const runsToTheEnd = reasonCode.startsWith("Unterminated") && !rest.includes("\n");
-  if (rest === "" || runsToTheEnd) return cutOff(text, "in the middle of a statement");
+  // The parser may stumble a little before the end, on half a keyword or the type arguments of half a call.
+  const stopsShort = reasonCode.startsWith("Unterminated") || !/[;}\n]$/.test(text);
+  if (/^\w*$/.test(rest) || (stopsShort && !rest.includes("\n"))) return cutOff(text, "in the middle of a statement");
   return syntaxError(text, loc.index, message.replace(/\.? \(\d+:\d+\)$/, ".").replace(/\?\.$/, "?"));
 }
 
