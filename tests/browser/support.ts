@@ -1,10 +1,6 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cp, mkdir, mkdtemp, readdir, rm, symlink, writeFile } from "node:fs/promises";
 import { createServer, type RequestListener } from "node:http";
 import { type AddressInfo, connect } from "node:net";
-import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
 import { createChromium } from "../../adapters/browser/chromium.ts";
 import { locateChromium } from "../../adapters/browser/locate.mjs";
 import type { Site } from "../../adapters/browser/site.ts";
