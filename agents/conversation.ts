@@ -2,15 +2,7 @@ import { z } from "zod";
 import { ForgeError } from "../contracts/errors.ts";
 import type { RunEventData } from "../contracts/events.ts";
 import type { Forge } from "../features/forge.ts";
-import type {
-  CallKey,
-  InputMessage,
-  ModelCall,
-  ModelReply,
-  StoredReply,
-  ToolCall,
-  ToolSpec,
-} from "../features/gateway/types.ts";
+import type { CallKey, InputMessage, ModelReply, StoredReply, ToolCall, ToolSpec } from "../features/gateway/types.ts";
 import { type Role, systemPrompt, type ToolName } from "../features/roles/roles.ts";
 import type { Brief } from "../features/runs/brief.ts";
 import { untilCancelled } from "../features/runs/cancel.ts";
@@ -55,6 +47,8 @@ export class Conversation {
   #messagesSent = 0;
   /** The reply that agent-kit is acting on. */
   last: StoredReply | undefined;
+  /** By call, the screenshots that go with its result. agent-kit passes on only text. */
+  readonly images = new Map<string, string[]>();
 
   constructor(forge: Forge, assignment: Assignment) {
     this.#forge = forge;
@@ -65,7 +59,7 @@ export class Conversation {
     const { task, start } = this.#assignment;
     const key = { ...transcriptOf(task), turn: this.#turn++ };
     const occasion = `${key.transcript}/${key.turn}`;
-    const input = request.messages.slice(this.#messagesSent).flatMap(toInput);
+    const input = request.messages.slice(this.#messagesSent).flatMap((message) => toInput(message, this.images));
     this.#messagesSent = request.messages.length;
 
     const looping = this.last && this.#loops.observe(this.last.reply, input);
@@ -91,23 +85,25 @@ export class Conversation {
     return this.#toCompletion(reply, occasion);
   }
 
-  async #ask(call: CallKey & Pick<ModelCall, "input" | "signal">, occasion: string): Promise<void> {
+  async #ask(call: CallKey & { input: InputMessage[]; signal: AbortSignal }, occasion: string): Promise<void> {
     const { db, gateway } = this.#forge;
     const { task, role, stack, brief } = this.#assignment;
     const log = (what: string, data: RunEventData): Promise<void> =>
       logEvent(db, task.run, `${occasion}/${what}`, data);
 
+    const input = call.turn === 0 ? await opening(brief, call.signal) : call.input;
     await log("started", { type: "model.started", role: role.id });
     await gateway.call({
       ...call,
+      input,
       ownerId: task.run.ownerId,
       role,
       task: taskId(task),
       system: systemPrompt(role, stack),
       tools: role.tools.map(specOf),
-      forSmallModels: role.smallTools && {
-        system: systemPrompt(role, stack, ".small"),
-        tools: role.smallTools.map(specOf),
+      forSmallModels: role.small && {
+        system: systemPrompt(role, stack, "small"),
+        tools: role.small.tools.map(specOf),
       },
       essentials: brief.essentials,
       // Progress that cannot be logged is no reason to hang up on a reply that is being paid for.
@@ -116,7 +112,7 @@ export class Conversation {
     const { reply, model } = await gateway.reply(call);
     await log("finished", { type: "model.finished", role: role.id, model });
     const { said } = splitSummary(reply.text);
-    if (said) await log("said", { type: "message", text: said });
+    if (said) await log("said", { type: "message", role: role.id, text: said });
   }
 
   #toCompletion({ text, calls }: ModelReply, occasion: string): unknown {
@@ -131,11 +127,18 @@ export class Conversation {
   }
 }
 
+async function opening({ text, images, prepare }: Brief, signal: AbortSignal): Promise<InputMessage[]> {
+  return [{ role: "user", text: [text, await prepare?.(signal)].filter(Boolean).join("\n\n"), images }];
+}
+
 /** The gateway has the system prompt and the model's own turns already. */
-function toInput({ role, content, tool_call_id }: ChatRequest["messages"][number]): InputMessage[] {
+function toInput(
+  { role, content, tool_call_id: callId = "" }: ChatRequest["messages"][number],
+  images: Map<string, string[]>,
+): InputMessage[] {
   if (role === "user") return [{ role, text: content }];
   // agent-kit wraps what a handler returns.
-  if (role === "tool") return [{ role, callId: tool_call_id ?? "", text: JSON.parse(content).data }];
+  if (role === "tool") return [{ role, callId, text: JSON.parse(content).data, images: images.get(callId) }];
   return [];
 }
 

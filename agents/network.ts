@@ -1,14 +1,16 @@
 import { type AgentResult, createAgent, createNetwork, createState, createTool, type Tool } from "@inngest/agent-kit";
 import { ForgeError } from "../contracts/errors.ts";
 import type { Forge } from "../features/forge.ts";
+import type { StoredReply } from "../features/gateway/types.ts";
 import { untilCancelled } from "../features/runs/cancel.ts";
 import { taskId } from "../features/runs/tasks.ts";
-import { renderPrompt } from "../prompts/render.ts";
 import { callTool, findToolResult } from "../tools/call.ts";
 import { TOOLS } from "../tools/tools.ts";
 import { type Assignment, Conversation, type KeyedCall, UNKNOWN_TOOL } from "./conversation.ts";
+import { Ending } from "./ending.ts";
+import { Knowledge } from "./knowledge.ts";
 import { gatewayModel } from "./middleware.ts";
-import { showsCode, splitSummary } from "./replies.ts";
+import { splitSummary } from "./replies.ts";
 import { runStep, type Step } from "./steps.ts";
 
 /** What the results of one reply's calls may take together, for each token of the window: about a third of it. */
@@ -19,24 +21,22 @@ const MIN_RESULT_CHARS = 1000;
 type AgentState = {
   /** Set while the agent's request to finish stands. */
   summary: string | null;
-  /** The hash of each file as the agent knows it. A rewrite of any other version is refused. */
-  files: Map<string, string>;
 };
 
 /** Has a role work on the draft until it asks to finish, and resolves to its summary. Throws `max_iterations` if it never does. */
 export async function runNetwork(forge: Forge, step: Step, assignment: Assignment): Promise<string> {
-  const { task, role, brief, start } = assignment;
+  const { task, role, brief } = assignment;
   const { run } = task;
   const conversation = new Conversation(forge, assignment);
   const state = createState<AgentState>(
-    { summary: null, files: brief.files },
+    { summary: null },
     { messages: [{ type: "text", role: "user", content: brief.text }] },
   );
   // agent-kit would swallow a tool's error and show the model its stack trace, so the router throws it instead.
   const fatal: unknown[] = [];
-  let toldToWriteCode = false;
+  const knowledge = new Knowledge(brief);
+  const ending = new Ending(role);
   let resultRoom = 0;
-  let hasWritten = false;
 
   const handler = async (input: unknown): Promise<string> => {
     if (fatal.length > 0) return "";
@@ -45,18 +45,26 @@ export async function runNetwork(forge: Forge, step: Step, assignment: Assignmen
     try {
       await runStep(step, `tool-${key}`, () =>
         untilCancelled(forge, run, (signal) =>
-          callTool(forge, { run, role, key, call, known: state.data.files, maxChars, signal }),
+          callTool(forge, {
+            run,
+            role,
+            key,
+            call,
+            known: knowledge.hashes,
+            unread: knowledge.unread,
+            maxChars,
+            signal,
+          }),
         ),
       );
       const result = await findToolResult(forge.db, run.id, key);
       if (!result) throw new Error(`The result of ${key} is missing.`);
-      for (const [path, hash] of result.seen) {
-        if (hash) state.data.files.set(path, hash);
-        else state.data.files.delete(path);
-      }
+      knowledge.learn(result.seen);
+      conversation.images.set(call.id, result.images);
+      if (result.finishes) state.data.summary = "";
       // A summary written ahead of a failure describes work that was not done.
       if (!result.ok) state.data.summary = null;
-      hasWritten ||= result.ok && call.name === "createOrUpdateFiles";
+      ending.hasWritten ||= result.ok && call.name === "createOrUpdateFiles";
       resultRoom -= result.text.length;
       return result.text;
     } catch (error) {
@@ -66,23 +74,16 @@ export async function runNetwork(forge: Forge, step: Step, assignment: Assignmen
   };
 
   const onResponse = ({ result }: { result: AgentResult }): AgentResult => {
-    const { text = "", calls = [], finish } = conversation.last?.reply ?? {};
-    resultRoom = (conversation.last?.windowTokens ?? 0) * RESULT_CHARS_PER_TOKEN;
-    const { said, summary } = splitSummary(text);
-    state.data.summary = summary;
-    if (calls.length > 0) return result;
-
-    const unwritten = showsCode(summary ? text : said) && !(summary && toldToWriteCode);
-    if (summary && !unwritten) return result;
-    // A small model forgets the tag, so its first plain words after writing are taken as its summary.
-    if (start.small && hasWritten && !unwritten && finish === "stop") {
-      state.data.summary = said || "Done.";
+    const last = conversation.last as StoredReply;
+    resultRoom = last.windowTokens * RESULT_CHARS_PER_TOKEN;
+    knowledge.beginTurn(last.compacted);
+    if (last.reply.calls.length > 0) {
+      state.data.summary = role.answersWith ? null : splitSummary(last.reply.text).summary;
       return result;
     }
-    toldToWriteCode ||= unwritten;
-    state.data.summary = null;
-    const reminder = unwritten ? "unwritten-code" : finish === "length" ? "cut-off" : "go-on";
-    result.output.push({ type: "text", role: "user", content: renderPrompt(`messages/${reminder}`) });
+    const verdict = ending.judge(last);
+    state.data.summary = "summary" in verdict ? verdict.summary : null;
+    if ("reminder" in verdict) result.output.push({ type: "text", role: "user", content: verdict.reminder });
     return result;
   };
 

@@ -2,6 +2,7 @@ import { rm } from "node:fs/promises";
 import { serve } from "../tests/support/cli.ts";
 import { newHome } from "../tests/support/forge.ts";
 import { type ModelRequest, type Reply, startModel } from "../tests/support/model.ts";
+import { advise } from "../tests/support/script.ts";
 
 export type Server = Awaited<ReturnType<typeof serve>>;
 
@@ -21,9 +22,7 @@ export async function withRig<T>(
   answer: (request: ModelRequest) => Reply | Promise<Reply>,
   work: (rig: Rig) => Promise<T>,
 ): Promise<T> {
-  const model = await startModel((request) =>
-    request.role === "namer" ? { text: "An App Made for a Benchmark" } : answer(request),
-  );
+  const model = await startModel((request) => advise(request) ?? answer(request));
   const home = newHome();
   const servers: Server[] = [];
   const start = async (settings: Record<string, string> = {}): Promise<Server> => {

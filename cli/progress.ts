@@ -28,6 +28,7 @@ export function describeEvent(event: RunEvent): string[] {
       return [`  ${oneLine(event.text)}`];
     case "tool.started":
       if (event.tool === "terminal") return [`  $ ${oneLine(event.subject)}`];
+      if (event.tool === "browse") return [paint("dim", `  browsing ${oneLine(event.subject)}`)];
       return event.tool === "readFiles" ? [paint("dim", `  reading ${oneLine(event.subject)}`)] : [];
     case "tool.finished":
       return [
@@ -36,6 +37,16 @@ export function describeEvent(event: RunEvent): string[] {
           .map(({ path, change }) => `  ${paint("green", MARKS[change])} ${oneLine(path)}`),
         ...(event.ok ? [] : [paint("yellow", `  ! ${oneLine(event.output)}`)]),
       ];
+    case "criteria.frozen":
+      return [paint("dim", `  criteria: ${event.added} new, ${event.changed} changed, ${event.retired} retired`)];
+    case "journeys.binding":
+      return ["Writing journeys"];
+    case "integrity.mended":
+      return event.mends.map((mend) => paint("dim", `  mended: ${oneLine(mend)}`));
+    case "repair.undone":
+      return [`Going back to the best version, that of round ${event.round}`];
+    case "review.started":
+      return ["Reviewing"];
     case "checks.started":
       return ["Checking"];
     case "check.finished": {

@@ -1,19 +1,28 @@
 import { formatFinding } from "../contracts/findings.ts";
 import { describeCost, formatUsd } from "../contracts/money.ts";
 import type { Project } from "../contracts/projects.ts";
+import type { CriterionResult } from "../contracts/proof.ts";
 import type { Run, Usage } from "../contracts/runs.ts";
 import { plain } from "./output.ts";
 
+const MARKS = { passed: "✓", failed: "✗", untested: "?" };
 const ENDINGS: Partial<Record<Run["status"], string>> = { cancelled: "Stopped", waiting: "Waiting" };
 
 /** What a person at a terminal is told once a run is over. */
 export function describeResult(project: Project, run: Run, temporary: boolean): string {
-  const outcome = run.error ? `${ENDINGS[run.status] ?? "Failed"}: ${run.error.message}` : "All four checks passed.";
+  const { proven, criteria, retired, wrong, pretend } = run.proof;
+  const passed = proven ? "Proven: every check and journey passed." : "Every check passed, but it is not proven.";
+  const outcome = run.error ? `${ENDINGS[run.status] ?? "Failed"}: ${run.error.message}` : passed;
   const more = run.error?.code === "spend_cap" ? ` --max-cost ${run.cap.allowanceUsd}` : "";
+  const standing = criteria.filter((criterion) => !isNews(criterion)).length;
   const sections = [
     [`\n${project.name}`],
     [run.summary],
+    [...criteria.filter(isNews).map(describeCriterion), standing > 0 && `✓ ${standing} from earlier requests`],
+    retired.map(({ text, because }) => `Retired, as you said “${because}”: ${text}`),
     run.findings.map(formatFinding),
+    listed("Still wrong:", wrong),
+    listed("Only pretend:", pretend),
     [
       outcome,
       run.draftHeld && "The project keeps its last working version meanwhile.",
@@ -31,6 +40,19 @@ export function describeResult(project: Project, run: Run, temporary: boolean): 
       .filter(Boolean)
       .join("\n\n"),
   );
+}
+
+function isNews({ origin, status, rebound }: CriterionResult): boolean {
+  return origin !== "earlier" || status !== "passed" || rebound;
+}
+
+function describeCriterion({ status, text, was, because, rebound }: CriterionResult): string {
+  const note = was ? ` (changed from “${was}”, as you said “${because}”)` : rebound ? " (a step was rebound)" : "";
+  return `${MARKS[status]} ${text}${note}`;
+}
+
+function listed(heading: string, sentences: string[]): string[] {
+  return sentences.length > 0 ? [heading, ...sentences.map((sentence) => `- ${sentence}`)] : [];
 }
 
 function describeItem({ role, model, calls, costUsd, ...tokens }: Usage["items"][number]): string {

@@ -1,70 +1,20 @@
 import type { FailureEventArgs, Inngest, InngestFunction } from "inngest";
 import { failureOf, runStep, type Step } from "../agents/steps.ts";
-import type { Failure } from "../contracts/errors.ts";
-import { checkDraft } from "../features/checks/round.ts";
+import { checkDraft, checkNewJourneys } from "../features/checks/round.ts";
 import type { Forge } from "../features/forge.ts";
 import { untilCancelled } from "../features/runs/cancel.ts";
 import { abandonRun, commitRun, type Verdict } from "../features/runs/commit.ts";
 import type { RunRef } from "../features/runs/events.ts";
 import { claimProject, type Entry } from "../features/runs/lease.ts";
 import { RUN_REQUESTED } from "../features/runs/queue.ts";
-import {
-  bestOf,
-  checksFailed,
-  goBackTo,
-  hasStalled,
-  MAX_REPAIR_ROUNDS,
-  type Standing,
-  standingOf,
-} from "../features/runs/repairs.ts";
+import { checksFailed, goBackTo } from "../features/runs/repairs.ts";
+import { type Standing, standingOf } from "../features/runs/standing.ts";
 import { draftChanged, type Task } from "../features/runs/tasks.ts";
+import { pipeline, type Stages } from "./pipeline.ts";
 import type { TaskResult } from "./task.ts";
 
-interface Stages {
-  execute(round: number): Promise<TaskResult>;
-  check(round: number): Promise<Standing>;
-  draftChanged(): Promise<boolean>;
-  goBackTo(best: Standing): Promise<void>;
-  checksFailed(standings: Standing[], errors: number): Promise<Failure>;
-}
-
-const PROVEN: Verdict = { proven: true, error: null };
-
-/** execute → check → repair → check … */
-async function pipeline(stages: Stages, entry: Entry): Promise<Verdict> {
-  const standings: Standing[] = [];
-  for (let round = entry.pause?.round ?? 0; ; round += 1) {
-    const { error, pause } = round === 0 && entry.written ? { error: null, pause: null } : await stages.execute(round);
-    const gaveUp = error?.code === "max_iterations" || error?.code === "loop_detected";
-    if (error && !(gaveUp && round > 0)) {
-      // The agent may have left a working app all the same, which decides whether its draft is promoted.
-      const worthChecking = gaveUp || (await stages.draftChanged());
-      const proven = worthChecking && (await stages.check(round).catch(() => null))?.errors.length === 0;
-      // All that a repair is for is to pass the checks.
-      return proven && round > 0 ? PROVEN : { proven, error, pause };
-    }
-    const standing = await stages.check(round);
-    if (standing.errors.length === 0) return PROVEN;
-    standings.push(standing);
-    if (gaveUp || !entry.mayRepair || round === MAX_REPAIR_ROUNDS || hasStalled(standings)) {
-      return settleForBest(stages, standings, error);
-    }
-  }
-}
-
-async function settleForBest(stages: Stages, standings: Standing[], error: Failure | null): Promise<Verdict> {
-  const best = bestOf(standings);
-  let final = standings.at(-1) as Standing;
-  if (best.revisionId !== final.revisionId) {
-    await stages.goBackTo(best);
-    final = await stages.check(final.round + 1);
-  }
-  if (final.errors.length === 0) return PROVEN;
-  return { proven: false, error: error ?? (await stages.checksFailed(standings, final.errors.length)) };
-}
-
+/** Runs the pipeline with each of its stages as a durable step. */
 export function buildFunction(inngest: Inngest.Any, forge: Forge, task: InngestFunction.Any): InngestFunction.Any {
-  const { db } = forge;
   return inngest.createFunction(
     {
       id: "build",
@@ -78,30 +28,61 @@ export function buildFunction(inngest: Inngest.Any, forge: Forge, task: InngestF
       const entry = await runStep(step, "claim", () => claimProject(forge, run, runId));
       if (!entry) return;
 
-      const stages: Stages = {
-        execute: (round) =>
-          step.invoke(`execute-${round}`, {
-            function: task,
-            data: {
-              run,
-              round,
-              attempt: entry.pause?.round === round ? entry.pause.attempt : run.attempt,
-            } satisfies Task,
-          }) as Promise<TaskResult>,
-        check: (round) =>
-          runStep(step, `check-${round}`, async () => {
-            await untilCancelled(forge, run, (signal) => checkDraft(forge, run, round, signal));
-            return standingOf(db, run, round);
-          }),
-        draftChanged: () => runStep(step, "draft-changed", () => draftChanged(db, run)),
-        goBackTo: (best) => runStep(step, "go-back", () => goBackTo(db, run, best)),
-        checksFailed: (standings, errors) => runStep(step, "give-up", () => checksFailed(db, run, standings, errors)),
-      };
-      const verdict = await pipeline(stages, entry).catch((error: unknown) => ({
-        proven: false,
-        error: failureOf(error),
-      }));
+      const verdict = await pipeline(stagesOf({ forge, step, task, run, entry }), entry).catch(
+        (error: unknown): Verdict => ({ works: false, error: failureOf(error) }),
+      );
       await runStep(step, "commit", () => commitRun(forge, run, verdict));
     },
   );
+}
+
+interface Execution {
+  forge: Forge;
+  step: Step;
+  task: InngestFunction.Any;
+  run: RunRef;
+  entry: Entry;
+}
+
+function stagesOf({ forge, step, task, run, entry }: Execution): Stages {
+  const { db } = forge;
+  const invoke = (job: Task["job"], round = 0, attempt = run.attempt): Promise<TaskResult> =>
+    step.invoke(`${job}-${round}`, {
+      function: task,
+      data: { run, job, round, attempt } satisfies Task,
+    }) as Promise<TaskResult>;
+  const check = (occasion: string, round: number, unrepaired: string | undefined): Promise<Standing> =>
+    runStep(step, occasion, async () => {
+      const tookShortcuts = await untilCancelled(forge, run, (signal) =>
+        checkDraft(forge, { run, round, occasion, unrepaired, signal }),
+      );
+      return standingOf(db, run, round, tookShortcuts);
+    });
+
+  return {
+    execute: (round) =>
+      invoke(
+        round === 0 && !entry.fixes ? "code" : "repair",
+        round,
+        entry.pause?.round === round ? entry.pause.attempt : undefined,
+      ),
+    setCriteria: () => invoke("criteria"),
+    check: (round, unrepaired) => check(`check-${round}`, round, unrepaired?.revisionId),
+    async bind({ round, silenced }): ReturnType<Stages["bind"]> {
+      const result = await invoke("bind", round);
+      const occasion = `journeys-${round}`;
+      const standing = await runStep(step, occasion, async () => {
+        await untilCancelled(forge, run, (signal) => checkNewJourneys(forge, { run, round, occasion, signal }));
+        return standingOf(db, run, round, silenced);
+      });
+      return { ...result, standing };
+    },
+    async goBack(round, best, unrepaired): Promise<Standing> {
+      await runStep(step, `go-back-${round}`, () => goBackTo(db, run, round, best));
+      return check(`recheck-${round}`, round, unrepaired.revisionId);
+    },
+    review: async () => void (await invoke("review")),
+    draftChanged: () => runStep(step, "draft-changed", () => draftChanged(db, run)),
+    checksFailed: (repairs, errors) => runStep(step, "give-up", () => checksFailed(db, run, repairs, errors)),
+  };
 }

@@ -5,10 +5,11 @@ import { type Failure, ForgeError, hasCode } from "../contracts/errors.ts";
 import type { Pause } from "../db/schema/runs.ts";
 import type { Forge } from "../features/forge.ts";
 import { getProject } from "../features/projects/projects.ts";
-import { CODER } from "../features/roles/roles.ts";
-import { writeBrief } from "../features/runs/brief.ts";
-import { addSummary, beginTask, type Task } from "../features/runs/tasks.ts";
+import { logEvent } from "../features/runs/events.ts";
+import { warn } from "../features/runs/runs.ts";
+import { addSummary, beginTask, type Task, taskId } from "../features/runs/tasks.ts";
 import { stackOf } from "../features/stacks/stacks.ts";
+import { JOBS } from "./jobs.ts";
 
 /** Failures of a model call that are no fault of the conversation, which can therefore go on where it stopped. */
 const PAUSES = [
@@ -28,17 +29,30 @@ export interface TaskResult {
   pause: Pause | null;
 }
 
-/** One agent's work on a run's draft. It is a function of its own so that each network has its own steps. */
+const FINISHED: TaskResult = { error: null, pause: null };
+
+/** One agent's job in a run. It is a function of its own so that each network has its own steps. */
 export function taskFunction(inngest: Inngest.Any, forge: Forge): InngestFunction.Any {
-  return inngest.createFunction({ id: "task" }, async ({ event, step }): Promise<TaskResult> => {
-    const { run, round, attempt } = event.data as Task;
+  return inngest.createFunction({ id: "task" }, async ({ event, ...tools }): Promise<TaskResult> => {
+    const step = tools.step as Step;
+    const { run, job, round, attempt } = event.data as Task;
     try {
-      await work(forge, step as Step, { run, round, attempt });
-      return { error: null, pause: null };
+      await work(forge, step, { run, job, round, attempt });
+      return FINISHED;
     } catch (error) {
       // Anything else happened between steps, such as a lost database connection, and the engine tries again.
       if (!(error instanceof ForgeError || error instanceof StepError)) throw error;
-      return { error: failureOf(error), pause: hasCode(error, ...PAUSES) ? { round, attempt } : null };
+      const { skipped } = JOBS[job];
+      if (!skipped) return { error: failureOf(error), pause: hasCode(error, ...PAUSES) ? { round, attempt } : null };
+      if (hasCode(error, "spend_cap", "cancelled", "not_found") && job !== "review")
+        return { error: failureOf(error), pause: null };
+      if (!hasCode(error, "cancelled", "not_found")) {
+        const why = hasCode(error, "max_iterations", "loop_detected")
+          ? "The model did not finish."
+          : failureOf(error).message;
+        await runStep(step, "warn", () => warn(forge.db, run, job, `${skipped} ${why}`));
+      }
+      return FINISHED;
     }
   });
 }
@@ -46,13 +60,19 @@ export function taskFunction(inngest: Inngest.Any, forge: Forge): InngestFunctio
 async function work(forge: Forge, step: Step, task: Task): Promise<void> {
   const { db } = forge;
   const { run, round } = task;
-  const start = await runStep(step, "begin", () => beginTask(forge, task, CODER));
-  const summary = await runNetwork(forge, step, {
-    task,
-    role: CODER,
-    stack: stackOf(await getProject(db, run.ownerId, run.projectId)),
-    brief: await writeBrief(db, task, start),
-    start,
+  const { role, brief, wanted, announce } = JOBS[task.job];
+  const start = await runStep(step, "begin", async () => {
+    if (wanted && !(await wanted(forge, task))) return null;
+    const begun = await beginTask(forge, task, role);
+    if (begun.small && !role.small) {
+      throw new ForgeError("model_rejected", `It needs a larger model: choose one for the ${role.name} in Settings.`);
+    }
+    const event = await announce?.(forge, task);
+    if (event) await logEvent(db, run, `${taskId(task)}/begun`, event);
+    return begun;
   });
-  await runStep(step, "summarise", () => addSummary(db, run, round, summary));
+  if (!start) return;
+  const stack = stackOf(await getProject(db, run.ownerId, run.projectId));
+  const summary = await runNetwork(forge, step, { task, role, stack, start, brief: await brief(forge, task, start) });
+  if (role.writesCode) await runStep(step, "summarise", () => addSummary(db, run, round, summary));
 }

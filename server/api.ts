@@ -5,6 +5,7 @@ import { exampleRoutes } from "./routes/examples.ts";
 import { fileRoutes } from "./routes/files.ts";
 import { modelRoutes } from "./routes/models.ts";
 import { projectRoutes } from "./routes/projects.ts";
+import { proofRoutes } from "./routes/proof.ts";
 import { runRoutes } from "./routes/runs.ts";
 
 /** Every route that needs the owner. */
@@ -14,6 +15,7 @@ export const api = new Hono<ApiEnv>()
   .route("/api/examples", exampleRoutes)
   .route("/api/projects", projectRoutes)
   .route("/api/projects", fileRoutes)
+  .route("/api/projects", proofRoutes)
   .route("/api/runs", runRoutes);
 
 export type Api = typeof api;

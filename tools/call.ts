@@ -2,15 +2,17 @@ import { and, eq } from "drizzle-orm";
 import { z } from "zod";
 import { ForgeError, hasCode } from "../contracts/errors.ts";
 import type { Db } from "../db/database.ts";
-import { type ToolResultRow, toolResults } from "../db/schema/runs.ts";
+import { type Seen, type ToolResultRow, toolResults } from "../db/schema/runs.ts";
+import { filesOf } from "../features/checks/gate.ts";
 import type { Forge } from "../features/forge.ts";
 import { cutMiddle } from "../features/gateway/tokens.ts";
 import type { ToolCall } from "../features/gateway/types.ts";
+import { inspectWrites } from "../features/integrity/integrity.ts";
 import { workingRevision } from "../features/projects/files.ts";
 import type { Refusal } from "../features/revisions/edits.ts";
 import { type Written, writeDraft } from "../features/revisions/write.ts";
 import type { Role } from "../features/roles/roles.ts";
-import { logEvent, type RunRef } from "../features/runs/events.ts";
+import { logEvent } from "../features/runs/events.ts";
 import { renderPrompt } from "../prompts/render.ts";
 import { guardEdits } from "./guards.ts";
 import type { ToolContext, ToolOutcome } from "./tool.ts";
@@ -19,8 +21,7 @@ import { TOOLS } from "./tools.ts";
 const MAX_SUBJECT_CHARS = 2000;
 const MAX_REPORTED_PATHS = 40;
 
-export interface CallRequest extends Pick<ToolContext, "known" | "maxChars" | "signal"> {
-  run: RunRef;
+export interface CallRequest extends Pick<ToolContext, "run" | "known" | "unread" | "maxChars" | "signal"> {
   role: Role;
   /** Unique within the run. */
   key: string;
@@ -34,37 +35,54 @@ interface Prepared {
 
 /** Carries out a model's tool call, once. Its edits, its result and its event are stored together or not at all. */
 export async function callTool(forge: Forge, request: CallRequest): Promise<void> {
-  const { run, role, key, call, known, maxChars, signal } = request;
+  const { run, role, key, call, known, unread, maxChars, signal } = request;
   const { db } = forge;
   if (await findToolResult(db, run.id, key)) return;
 
   const prepared = prepare(role, call);
   const subject = prepared.subject.slice(0, MAX_SUBJECT_CHARS);
-  await logEvent(db, run, `${key}/started`, { type: "tool.started", call: key, tool: call.name, subject });
-  const draft = await workingRevision(db, run.ownerId, run.projectId);
-  const outcome = await prepared.run({ forge, draft, known, maxChars, signal }).catch((error: unknown): ToolOutcome => {
-    if (!hasCode(error, "invalid_request", "invalid_path", "not_found", "too_large")) throw error;
-    return { failed: true, text: error.message, output: error.message };
+  await logEvent(db, run, `${key}/started`, {
+    type: "tool.started",
+    role: role.id,
+    call: key,
+    tool: call.name,
+    subject,
   });
+  const draft = await workingRevision(db, run.ownerId, run.projectId);
+  const outcome = await prepared
+    .run({ forge, run, draft, known, unread, maxChars, signal })
+    .catch((error: unknown): ToolOutcome => {
+      if (
+        !hasCode(error, "invalid_request", "invalid_path", "not_found", "too_large", "install_failed", "preview_failed")
+      )
+        throw error;
+      return { failed: true, text: error.message, output: error.message };
+    });
   const guarded = await guardEdits(db, draft, outcome.edits ?? []);
+  const inspected =
+    guarded.edits.length > 0 ? await inspectWrites(filesOf(db, draft), guarded.edits) : { edits: [], notes: [] };
 
   await db.transaction(async (tx) => {
-    const written = await writeDraft(tx, run, "agent", guarded.edits);
+    const written = await writeDraft(tx, run, "agent", inspected.edits);
+    await outcome.commit?.(tx);
     const refusals = describeRefusals([...(outcome.refused ?? []), ...guarded.refused, ...written.refused]);
     const ok = !outcome.failed && !refusals;
     const changes = describeChanges(written, !outcome.text && ok);
     // A file is never cut in the middle: reading pages it instead.
     const shown = outcome.read ? outcome.text : cutMiddle(outcome.text ?? "", maxChars);
-    const text = [shown, changes, refusals].filter(Boolean).join("\n");
+    const text = [shown, changes, refusals, ...inspected.notes].filter(Boolean).join("\n");
     // Changing part of a file does not show the model what someone else did to the rest of it.
-    const authored = guarded.edits
+    const authored = inspected.edits
       .filter(
         ({ path, base }) =>
           base === (known.get(path) ?? null) && !written.refused.some((refusal) => refusal.path === path),
       )
-      .map(({ path }): [string, string | null] => [path, written.revision.tree.get(path)?.hash ?? null]);
+      .map(({ path }): Seen => [path, written.revision.tree.get(path)?.hash ?? null, unread.get(path)]);
     const seen = [...(outcome.read ?? []), ...authored];
-    await tx.insert(toolResults).values({ ownerId: run.ownerId, runId: run.id, call: key, ok, text, seen });
+    const { images = [], finishes = false } = outcome;
+    await tx
+      .insert(toolResults)
+      .values({ ownerId: run.ownerId, runId: run.id, call: key, ok, text, seen, images, finishes });
     const output = [outcome.output, refusals].filter(Boolean).join("\n");
     await logEvent(tx, run, `${key}/finished`, {
       type: "tool.finished",
@@ -99,9 +117,7 @@ function prepare(role: Role, call: ToolCall): Prepared {
 
   const tool = TOOLS[name];
   // Models often write null for a parameter that they mean to leave out.
-  const parsed = tool.parameters.safeParse(
-    Object.fromEntries(Object.entries(call.input).filter(([, value]) => value !== null)),
-  );
+  const parsed = tool.parameters.safeParse(JSON.parse(JSON.stringify(call.input), (_key, value) => value ?? undefined));
   if (!parsed.success) {
     return refuse(
       `The arguments of ${name} are wrong, so nothing was done.\n${z.prettifyError(parsed.error).slice(0, MAX_SUBJECT_CHARS)}`,

@@ -17,12 +17,13 @@ export const createOrUpdateFiles = defineTool({
   }),
   writes: true,
   subject: ({ files }): string => files.map((file) => file.path).join(", "),
-  async run({ files }, { forge, draft, known }): Promise<ToolOutcome> {
+  async run({ files }, { forge, draft, known, unread }): Promise<ToolOutcome> {
     const edits: Edit[] = [];
     const refused: Refusal[] = [];
     for (const file of files) {
       try {
         const path = projectPath(file.path);
+        if (unread.has(path)) throw new ForgeError("invalid_request", partlyRead(unread.get(path)));
         const old = await readFile(forge.db, draft, path);
         const text = inStyleOf((old && textOf(old.content)) ?? "", unfence(path, file.content));
         edits.push({ path, content: Buffer.from(text), base: known.get(path) ?? null });
@@ -34,3 +35,7 @@ export const createOrUpdateFiles = defineTool({
     return { edits, refused };
   },
 });
+
+function partlyRead(line: number | undefined): string {
+  return `You have not seen this file from line ${line} on, and replacing it would lose that. Read the rest, or change just a passage with editFile {path, oldText, newText}.`;
+}

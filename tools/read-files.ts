@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { ForgeError } from "../contracts/errors.ts";
+import type { Seen } from "../db/schema/runs.ts";
 import { projectPath } from "../features/revisions/paths.ts";
 import { readFile } from "../features/revisions/revision.ts";
 import { textOf } from "../features/revisions/text.ts";
@@ -17,19 +18,28 @@ export const readFiles = defineTool({
     fromLine: z.number().int().min(1).max(10_000_000).optional().describe("The first line to show"),
   }),
   subject: ({ files }): string => files.join(", "),
-  async run({ files, fromLine = 1 }, { forge, draft, maxChars }): Promise<ToolOutcome> {
+  async run({ files, fromLine = 1 }, { forge, draft, known, unread, maxChars }): Promise<ToolOutcome> {
     const sections: string[] = [];
-    const read: [string, string | null][] = [];
+    const read: Seen[] = [];
     let chars = 0;
     const show = async (given: string): Promise<string> => {
       const room = Math.min(maxChars - chars, MAX_CHARS_PER_FILE);
       if (room < MIN_PAGE_CHARS) return "[Not shown: this answer is full. Ask for it again.]";
       const path = projectPath(given);
       const file = await readFile(forge.db, draft, path);
-      read.push([path, file?.hash ?? null]);
-      if (!file) return "[No such file in the project. Packages can be read with the terminal.]";
-      const text = textOf(file.content);
-      return text === null ? `[A binary file of ${file.size} bytes.]` : page(text, fromLine, room);
+      const text = file ? textOf(file.content) : null;
+      if (!file || text === null) {
+        read.push([path, file?.hash ?? null]);
+        return file
+          ? `[A binary file of ${file.size} bytes.]`
+          : "[No such file in the project. Packages can be read with the terminal.]";
+      }
+      const { shown, next } = page(text, fromLine, room);
+      // A page counts only if it follows on from what has been read.
+      const before = known.get(path) === file.hash ? unread.get(path) : 1;
+      const follows = fromLine === 1 || (before !== undefined && fromLine <= before);
+      read.push([path, file.hash, follows ? next : before]);
+      return shown;
     };
     for (const path of files) {
       const body = await show(path).catch((error: unknown) => {
@@ -43,15 +53,16 @@ export const readFiles = defineTool({
   },
 });
 
-function page(text: string, fromLine: number, maxChars: number): string {
+function page(text: string, fromLine: number, maxChars: number): { shown: string; next?: number } {
   const lines = text.split(/\r?\n/);
-  if (fromLine > lines.length) return `[The file has only ${lines.length} lines.]`;
+  if (fromLine > lines.length) return { shown: `[The file has only ${lines.length} lines.]` };
   const wanted = lines.slice(fromLine - 1);
   const whole = wanted.slice(0, MAX_LINES).join("\n");
-  if (wanted.length <= MAX_LINES && whole.length <= maxChars) return whole;
+  if (wanted.length <= MAX_LINES && whole.length <= maxChars) return { shown: whole };
 
   const cut = whole.slice(0, maxChars).split("\n");
   const shown = whole.length > maxChars && cut.length > 1 ? cut.slice(0, -1) : cut;
   const next = fromLine + shown.length;
-  return `${shown.join("\n")}\n[Cut at line ${next - 1} of ${lines.length}. For more, read it with fromLine ${next}.]`;
+  const notice = `[Cut at line ${next - 1} of ${lines.length}. For more, read it with fromLine ${next}.]`;
+  return { shown: `${shown.join("\n")}\n${notice}`, next };
 }

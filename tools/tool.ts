@@ -1,14 +1,20 @@
 import type { z } from "zod";
+import type { Db } from "../db/database.ts";
+import type { Seen } from "../db/schema/runs.ts";
 import type { Forge } from "../features/forge.ts";
 import type { Edit, Refusal } from "../features/revisions/edits.ts";
 import type { Revision } from "../features/revisions/revision.ts";
+import type { RunRef } from "../features/runs/events.ts";
 
 export interface ToolContext {
-  forge: Pick<Forge, "db" | "workspaces">;
+  forge: Pick<Forge, "db" | "workspaces" | "browser">;
+  run: RunRef;
   /** The run's draft as the call begins. */
   draft: Revision;
   /** The hash of each file as the agent knows it. */
   known: ReadonlyMap<string, string>;
+  /** For a file that it has read only a part of, the first line that it has not. */
+  unread: ReadonlyMap<string, number>;
   /** How much of the model's window is left for the result. */
   maxChars: number;
   signal: AbortSignal;
@@ -23,8 +29,14 @@ export interface ToolOutcome {
   failed?: boolean;
   edits?: Edit[];
   refused?: Refusal[];
-  /** Files that the model was shown, by path and hash. */
-  read?: [string, string | null][];
+  /** Files that the model was shown. */
+  read?: Seen[];
+  /** Screenshots for the model, by hash. */
+  images?: string[];
+  /** Stores whatever else the call changes, together with its result. */
+  commit?: (tx: Db) => Promise<void>;
+  /** It leaves its role nothing more to do. */
+  finishes?: boolean;
 }
 
 export interface Tool<Parameters extends z.ZodObject = z.ZodObject> {

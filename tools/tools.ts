@@ -1,9 +1,16 @@
 import type { ToolName } from "../features/roles/roles.ts";
+import { browse } from "./browse.ts";
 import { createOrUpdateFiles } from "./create-or-update-files.ts";
 import { editFile } from "./edit-file.ts";
 import { listFiles } from "./list-files.ts";
 import { readFiles } from "./read-files.ts";
+import { rebindStep } from "./rebind-step.ts";
+import { report } from "./report.ts";
+import { retireCriterion } from "./retire-criterion.ts";
+import { saveJourney } from "./save-journey.ts";
 import { searchFiles } from "./search-files.ts";
+import { setCriteria } from "./set-criteria.ts";
+import { skipCriterion } from "./skip-criterion.ts";
 import { terminal } from "./terminal.ts";
 import type { Tool } from "./tool.ts";
 
@@ -14,4 +21,11 @@ export const TOOLS: Record<ToolName, Tool> = {
   editFile,
   listFiles,
   searchFiles,
+  browse,
+  setCriteria,
+  saveJourney,
+  skipCriterion,
+  rebindStep,
+  retireCriterion,
+  report,
 };

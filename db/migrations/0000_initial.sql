@@ -51,11 +51,40 @@ CREATE TABLE "turns" (
 	"digest" text,
 	"model" text NOT NULL,
 	"setup" text NOT NULL,
+	"small" boolean NOT NULL,
 	"window_tokens" integer NOT NULL,
 	"used_tokens" integer NOT NULL,
 	"message" json NOT NULL,
 	"reply" json NOT NULL,
 	CONSTRAINT "turns_run_id_transcript_turn_pk" PRIMARY KEY("run_id","transcript","turn")
+);
+--> statement-breakpoint
+CREATE TABLE "proofs" (
+	"owner_id" text NOT NULL,
+	"run_id" text NOT NULL,
+	"frozen" boolean DEFAULT false NOT NULL,
+	"criteria" json DEFAULT '[]'::json NOT NULL,
+	"retired" json DEFAULT '[]'::json NOT NULL,
+	"pretend" json DEFAULT '[]'::json NOT NULL,
+	"terminal" text DEFAULT '' NOT NULL,
+	"replaced" json,
+	CONSTRAINT "proofs_run_id_pk" PRIMARY KEY("run_id")
+);
+--> statement-breakpoint
+CREATE TABLE "screenshots" (
+	"owner_id" text NOT NULL,
+	"project_id" text NOT NULL,
+	"hash" text NOT NULL,
+	"jpeg" "bytea" NOT NULL,
+	CONSTRAINT "screenshots_project_id_hash_pk" PRIMARY KEY("project_id","hash")
+);
+--> statement-breakpoint
+CREATE TABLE "suites" (
+	"owner_id" text NOT NULL,
+	"project_id" text NOT NULL,
+	"criteria" json DEFAULT '[]'::json NOT NULL,
+	"last_number" integer DEFAULT 0 NOT NULL,
+	CONSTRAINT "suites_project_id_pk" PRIMARY KEY("project_id")
 );
 --> statement-breakpoint
 CREATE TABLE "blobs" (
@@ -120,6 +149,7 @@ CREATE TABLE "runs" (
 	"owner_id" text NOT NULL,
 	"project_id" text NOT NULL,
 	"position" bigint GENERATED ALWAYS AS IDENTITY (sequence name "runs_position_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"kind" text DEFAULT 'build' NOT NULL,
 	"prompt" text NOT NULL,
 	"example" text,
 	"model" text,
@@ -154,6 +184,8 @@ CREATE TABLE "tool_results" (
 	"ok" boolean NOT NULL,
 	"text" text NOT NULL,
 	"seen" json NOT NULL,
+	"images" json NOT NULL,
+	"finishes" boolean NOT NULL,
 	CONSTRAINT "tool_results_run_id_call_pk" PRIMARY KEY("run_id","call")
 );
 --> statement-breakpoint
@@ -185,6 +217,12 @@ ALTER TABLE "engine_steps" ADD CONSTRAINT "engine_steps_run_id_engine_runs_id_fk
 ALTER TABLE "ledger_entries" ADD CONSTRAINT "ledger_entries_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "turns" ADD CONSTRAINT "turns_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "turns" ADD CONSTRAINT "turns_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "proofs" ADD CONSTRAINT "proofs_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "proofs" ADD CONSTRAINT "proofs_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "screenshots" ADD CONSTRAINT "screenshots_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "screenshots" ADD CONSTRAINT "screenshots_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "suites" ADD CONSTRAINT "suites_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "suites" ADD CONSTRAINT "suites_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "blobs" ADD CONSTRAINT "blobs_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "blobs" ADD CONSTRAINT "blobs_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "public"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "folders" ADD CONSTRAINT "folders_owner_id_users_id_fk" FOREIGN KEY ("owner_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint

@@ -1,5 +1,5 @@
 import type { AssistantModelMessage } from "ai";
-import { bigint, integer, json, pgTable, primaryKey, text, timestamp, unique } from "drizzle-orm/pg-core";
+import { bigint, boolean, integer, json, pgTable, primaryKey, text, timestamp, unique } from "drizzle-orm/pg-core";
 import { dollars, freeText } from "../columns.ts";
 import { inRun } from "./runs.ts";
 import { users } from "./users.ts";
@@ -19,6 +19,8 @@ export const turns = pgTable(
     model: freeText().notNull(),
     /** A hash of the model, key, system prompt and tools. Reasoning is valid only where all of those are the same. */
     setup: text().notNull(),
+    /** Whether it had the prompt and tools for small models. */
+    small: boolean().notNull(),
     /** The window that the request had to fit, and how much of it the request and its answer took. */
     windowTokens: integer().notNull(),
     usedTokens: integer().notNull(),

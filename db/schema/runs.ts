@@ -13,7 +13,7 @@ import {
 import type { Failure } from "../../contracts/errors.ts";
 import type { RunEventData } from "../../contracts/events.ts";
 import type { CheckResult, Finding } from "../../contracts/findings.ts";
-import type { RunStatus } from "../../contracts/runs.ts";
+import type { RunKind, RunStatus } from "../../contracts/runs.ts";
 import { dollars, freeText } from "../columns.ts";
 import { inProject } from "./projects.ts";
 
@@ -32,6 +32,7 @@ export const runs = pgTable(
     ...inProject,
     /** The order of arrival, which is the order of the project's queue. */
     position: bigint({ mode: "number" }).generatedAlwaysAsIdentity(),
+    kind: text().$type<RunKind>().notNull().default("build"),
     prompt: freeText().notNull(),
     example: text(),
     model: freeText(),
@@ -97,6 +98,9 @@ export const runEvents = pgTable(
   (table) => [primaryKey({ columns: [table.runId, table.seq] }), unique().on(table.runId, table.key)],
 );
 
+/** A file whose content the model now knows: its hash, or null for one that is gone, and where its reading broke off. */
+export type Seen = [path: string, hash: string | null, unreadFrom?: number];
+
 /** Stored with the changes that the call made, so a repeated step never makes them twice. */
 export const toolResults = pgTable(
   "tool_results",
@@ -106,8 +110,11 @@ export const toolResults = pgTable(
     ok: boolean().notNull(),
     /** What the model is told. */
     text: freeText().notNull(),
-    /** The files whose content the model now knows: path and hash, or null for one that is gone. */
-    seen: json().$type<[string, string | null][]>().notNull(),
+    seen: json().$type<Seen[]>().notNull(),
+    /** Screenshots that go with the text, by hash. */
+    images: json().$type<string[]>().notNull(),
+    /** The call leaves its role nothing more to do. */
+    finishes: boolean().notNull(),
   },
   (table) => [primaryKey({ columns: [table.runId, table.call] })],
 );

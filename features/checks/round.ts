@@ -1,59 +1,191 @@
 import { hasCode } from "../../contracts/errors.ts";
-import { CheckName, type CheckResult, type Finding, isError } from "../../contracts/findings.ts";
+import type { CheckName } from "../../contracts/findings.ts";
 import type { Db } from "../../db/database.ts";
+import type { ProofRow, RunCriterion } from "../../db/schema/journeys.ts";
 import type { Forge } from "../forge.ts";
+import type { Files } from "../integrity/files.ts";
+import { openSite, withSite } from "../journeys/play.ts";
+import { troubleOf } from "../journeys/rules.ts";
+import { changeProof, getProof } from "../journeys/store.ts";
+import { workingRevision } from "../projects/files.ts";
 import { getProject } from "../projects/projects.ts";
 import { loadRevision } from "../revisions/revision.ts";
 import { diffTrees, type Tree } from "../revisions/tree.ts";
 import { logEvent, type RunRef } from "../runs/events.ts";
-import { updateAttempt, warn } from "../runs/runs.ts";
+import { editedAfter } from "../runs/hand-edits.ts";
+import { getRunRow, updateAttempt, warn } from "../runs/runs.ts";
 import type { Workspace } from "../workspaces/workspace.ts";
-import { type CheckContext, CheckNotRun, type Problem } from "./check.ts";
-import { checkPage } from "./page.ts";
+import { endOf, type Problem } from "./check.ts";
+import { filesOf, mendDraft } from "./gate.ts";
+import { failedJourneys, playJourneys } from "./journeys.ts";
+import { type Outcome, outcomeOf, timed } from "./outcome.ts";
+import { checkOwnTests, hasTestScript } from "./own-tests.ts";
+import { checkPages } from "./page.ts";
+import { findPretence } from "./pretend.ts";
+import { findShortcuts } from "./shortcuts.ts";
 
-const MAX_FINDINGS_PER_CHECK = 50;
-const MAX_MESSAGE_CHARS = 2000;
-
-interface Outcome {
-  result: CheckResult;
-  findings: Finding[];
+export interface Round {
+  run: RunRef;
+  round: number;
+  /** Tells this from other checks in the same round. */
+  occasion: string;
+  /** The draft as the repairs began. */
+  unrepaired?: string;
+  signal: AbortSignal;
 }
 
-/** Runs every check on the run's draft, side by side, and stores what they found. */
-export async function checkDraft(forge: Forge, run: RunRef, round: number, signal: AbortSignal): Promise<void> {
-  const { db } = forge;
-  await logEvent(db, run, `checks/${round}`, { type: "checks.started", round, checks: CheckName.options });
-  const report = async (outcome: Outcome): Promise<Outcome> => {
-    await logEvent(db, run, `checks/${round}/${outcome.result.check}`, { type: "check.finished", round, ...outcome });
-    return outcome;
-  };
+interface Found {
+  outcomes: Outcome[];
+  criteria: RunCriterion[];
+  terminal: string;
+  tookShortcuts: boolean;
+}
 
-  const outcomes = await forge.workspaces.use(run.projectId, signal, async (workspace) => {
+/** Runs every check on the run's draft and stores what they found. Resolves to whether a repair took a shortcut. */
+export async function checkDraft(forge: Forge, round: Round): Promise<boolean> {
+  const { db } = forge;
+  const { run, occasion, signal } = round;
+  const draft = filesOf(db, await workingRevision(db, run.ownerId, run.projectId));
+  const criteria = (await getProof(db, run.id)).criteria.map((criterion) => ({ ...criterion, outcome: null }));
+  const names: CheckName[] = [
+    "types",
+    "lint",
+    "build",
+    ...((await hasTestScript(draft)) ? ["tests" as const] : []),
+    "browser",
+  ];
+  if (criteria.some(({ steps }) => steps)) names.push("journeys");
+  await logEvent(db, run, occasion, { type: "checks.started", round: round.round, checks: ["integrity", ...names] });
+
+  const gate = await report(db, round, await timed("integrity", () => mendDraft(db, run, occasion)));
+  const found: Found = { outcomes: [gate], criteria, terminal: "", tookShortcuts: false };
+  const pretend = await forge.workspaces.use(run.projectId, signal, async (workspace) => {
+    const context = workspace.checkContext();
     try {
       await workspace.installPackages(signal);
+      await workspace.removeGenerated();
+      await forge.checkTurns.take(signal, () => checkAll(forge, round, workspace, names, found));
     } catch (error) {
       if (!hasCode(error, "install_failed")) throw error;
-      return Promise.all(withoutPackages(error.message).map(report));
+      // The cause is told once, by the build, which is the check that it fails.
+      const cause: Problem = { file: "package.json", message: error.message, severity: "error" };
+      for (const name of names) {
+        found.outcomes.push(
+          await report(db, round, name === "build" ? outcomeOf(name, "failed", [cause]) : outcomeOf(name, "not_run")),
+        );
+      }
     }
-    await workspace.removeGenerated();
-    const context = { ...workspace.checkContext(), signal };
-    return forge.checkTurns.take(signal, async () => {
-      const checks = CheckName.options.map(async (name) => {
-        const outcome = await timed(name, () => check(forge, workspace, name, context));
-        // Under a dying sandbox a sound app looks broken. This throws if so, and the round is made again.
-        if (outcome.result.status !== "passed") await workspace.sandbox.exec(["true"]);
-        return report(outcome);
-      });
-      // The workspace is ours until the last check has let go of it, even if another has thrown.
-      await Promise.allSettled(checks);
-      const results = await Promise.all(checks);
-      await noteUncheckedEdits(db, run, context.tree);
-      return results;
-    });
+    return findPretence(
+      context,
+      [...context.changedFromStarter].filter((path) => context.tree.has(path)),
+    );
   });
 
-  const findings = outcomes.flatMap((outcome) => outcome.findings);
-  await updateAttempt(db, run, { checks: outcomes.map((outcome) => outcome.result), findings });
+  await store(db, run, found.outcomes, { criteria: found.criteria, terminal: found.terminal, pretend });
+  return found.tookShortcuts;
+}
+
+/** Side by side. The browser is opened only on files that the Integrity Check has let through. */
+async function checkAll(
+  forge: Forge,
+  round: Round,
+  workspace: Workspace,
+  names: CheckName[],
+  found: Found,
+): Promise<void> {
+  const { db } = forge;
+  const { run, signal, unrepaired } = round;
+  const context = { ...workspace.checkContext(), signal };
+  const check = async (name: CheckName, work: () => Promise<Problem[]>): Promise<Outcome> => {
+    const outcome = await timed(name, work);
+    // Under a dying sandbox a sound app looks broken. This throws if so, and the round is made again.
+    if (outcome.result.status !== "passed") await workspace.sandbox.exec(["true"]);
+    return report(db, round, outcome);
+  };
+  const shortcuts = unrepaired ? await shortcutsSince(db, unrepaired, context) : [];
+  found.tookShortcuts = shortcuts.length > 0;
+
+  const inBrowser = names.filter((name) => name === "browser" || name === "journeys");
+  const browse = async (): Promise<Outcome[]> => {
+    if (found.outcomes[0]?.result.status !== "passed") {
+      return Promise.all(inBrowser.map((name) => report(db, round, outcomeOf(name, "not_run"))));
+    }
+    return openSite(forge, workspace, signal, (site) =>
+      allOf(
+        inBrowser.map((name) =>
+          check(name, async () => {
+            if (name === "browser") return checkPages(site, await workspace.serve());
+            found.criteria = await playJourneys(db, run, site, found.criteria);
+            return failedJourneys(found.criteria);
+          }),
+        ),
+      ),
+    ).catch((error: unknown) => {
+      if (!hasCode(error, "preview_failed")) throw error;
+      const [, ...others] = inBrowser.map((name) => outcomeOf(name, "not_run"));
+      return allOf([check("browser", () => Promise.reject(error)), ...others.map((other) => report(db, round, other))]);
+    });
+  };
+
+  const { types, lint, build } = workspace.stack.checks;
+  const outcomes = await allOf<Outcome | Outcome[]>([
+    check("types", () => types(context)),
+    check("lint", async () => [...(await lint(context)), ...shortcuts]),
+    check("build", () => build(context)),
+    ...(names.includes("tests") ? [check("tests", () => checkOwnTests(context))] : []),
+    browse(),
+  ]);
+  found.outcomes.push(...outcomes.flat());
+  found.terminal = endOf(workspace.server?.output() ?? "");
+  await noteUncheckedEdits(db, run, context.tree);
+}
+
+/** After the tester's turn: plays the journeys that it wrote or changed, and notes which failures it has seen. */
+export async function checkNewJourneys(forge: Forge, round: Round): Promise<void> {
+  const { db } = forge;
+  const { run, occasion, signal } = round;
+  let { criteria } = await getProof(db, run.id);
+  const { checks, findings } = await getRunRow(db, run.ownerId, run.id);
+  const outcomes = checks
+    .filter(({ check }) => check !== "journeys")
+    .map((result) => ({ result, findings: findings.filter(({ check }) => check === result.check) }));
+
+  if (criteria.some(({ steps }) => steps)) {
+    await logEvent(db, run, occasion, { type: "checks.started", round: round.round, checks: ["journeys"] });
+    const outcome = await timed("journeys", async () => {
+      criteria = await withSite(forge, run.projectId, signal, (site) => playJourneys(db, run, site, criteria));
+      return failedJourneys(criteria);
+    });
+    outcomes.push(await report(db, round, outcome));
+  }
+  const seen = criteria.map((each) => ({ ...each, looks: { ...each.looks, [round.round]: troubleOf(each) ?? "" } }));
+  await store(db, run, outcomes, { criteria: seen });
+}
+
+/** What the user writes meanwhile is their own affair. */
+async function shortcutsSince(db: Db, revisionId: string, draft: Files): Promise<Problem[]> {
+  const before = await loadRevision(db, revisionId);
+  const theirs = await editedAfter(db, before.projectId, revisionId);
+  return (await findShortcuts(filesOf(db, before), draft)).filter(({ file = "" }) => !theirs.includes(file));
+}
+
+/** Waits for the last to let go of the workspace, even if another has thrown. */
+async function allOf<T>(checks: Promise<T>[]): Promise<T[]> {
+  await Promise.allSettled(checks);
+  return Promise.all(checks);
+}
+
+async function report(db: Db, { run, round, occasion }: Round, outcome: Outcome): Promise<Outcome> {
+  await logEvent(db, run, `${occasion}/${outcome.result.check}`, { type: "check.finished", round, ...outcome });
+  return outcome;
+}
+
+function store(db: Db, run: RunRef, outcomes: Outcome[], values: Partial<ProofRow>): Promise<void> {
+  return changeProof(db, run, async (_proof, tx) => {
+    const findings = outcomes.flatMap((outcome) => outcome.findings);
+    await updateAttempt(tx, run, { checks: outcomes.map(({ result }) => result), findings });
+    return values;
+  });
 }
 
 async function noteUncheckedEdits(db: Db, run: RunRef, checked: Tree): Promise<void> {
@@ -68,45 +200,4 @@ async function noteUncheckedEdits(db: Db, run: RunRef, checked: Tree): Promise<v
     "edits",
     `You changed ${paths.join(", ")} while the checks ran. That edit is kept, but they did not see it.`,
   );
-}
-
-async function check(forge: Forge, workspace: Workspace, name: CheckName, context: CheckContext): Promise<Problem[]> {
-  if (name !== "browser") return workspace.stack.checks[name](context);
-  const [server] = await Promise.all([workspace.serve(), forge.browser.start()]);
-  return checkPage(forge.browser, server, context.signal);
-}
-
-async function timed(check: CheckName, run: () => Promise<Problem[]>): Promise<Outcome> {
-  const started = performance.now();
-  const outcome = (status: CheckResult["status"], problems: Problem[]): Outcome => ({
-    result: { check, status, durationMs: Math.round(performance.now() - started) },
-    findings: toFindings(check, problems),
-  });
-  try {
-    const problems = await run();
-    return outcome(problems.some((problem) => problem.severity === "error") ? "failed" : "passed", problems);
-  } catch (error) {
-    // These are the project's doing, so the agent hears of them. Anything else is Forge's, and no repair would help.
-    if (!(error instanceof CheckNotRun || hasCode(error, "preview_failed"))) throw error;
-    return outcome("not_run", [{ message: `This check could not run. ${error.message}`, severity: "error" }]);
-  }
-}
-
-/** The cause is told once, by the build, which is the check that it fails. */
-function withoutPackages(message: string): Outcome[] {
-  return CheckName.options.map((check) => ({
-    result: { check, status: check === "build" ? "failed" : "not_run", durationMs: 0 },
-    findings: check === "build" ? toFindings(check, [{ file: "package.json", message, severity: "error" }]) : [],
-  }));
-}
-
-/** Errors first, each problem once, and no more than a reader can use. */
-function toFindings(check: CheckName, problems: Problem[]): Finding[] {
-  const findings = problems.map((problem) => ({
-    check,
-    ...problem,
-    message: problem.message.slice(0, MAX_MESSAGE_CHARS),
-  }));
-  const distinct = [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
-  return distinct.sort((a, b) => Number(isError(b)) - Number(isError(a))).slice(0, MAX_FINDINGS_PER_CHECK);
 }

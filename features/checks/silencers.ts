@@ -2,7 +2,12 @@ import type { CheckContext, Problem } from "./check.ts";
 
 export const SOURCE_FILE = /^(?!public\/).*\.[cm]?[jt]sx?$/;
 
+const ADVICE = "switches this check off. Remove it, and fix what it hides.";
 const STRING = /"[^"]*"|'[^']*'|`[^`]*`/g;
+
+export function isSilencer({ message }: Problem): boolean {
+  return message.endsWith(ADVICE);
+}
 
 /** Finds comments that would switch a checker off. No checker can be trusted to report those itself. */
 export async function findSilencers({ tree, readFiles }: CheckContext, comment: RegExp): Promise<Problem[]> {
@@ -13,8 +18,7 @@ export async function findSilencers({ tree, readFiles }: CheckContext, comment: 
       .split("\n")
       .flatMap((text, index): Problem[] => {
         const found = comment.exec(text.replace(STRING, ""))?.[1];
-        const message = `\`${found}\` switches this check off. Remove it, and fix what it hides.`;
-        return found ? [{ file: path, line: index + 1, message, severity: "error" }] : [];
+        return found ? [{ file: path, line: index + 1, message: `\`${found}\` ${ADVICE}`, severity: "error" }] : [];
       }),
   );
 }

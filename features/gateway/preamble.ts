@@ -1,7 +1,6 @@
 import { renderPrompt } from "../../prompts/render.ts";
 import { type Model, SMALL_CONTEXT_TOKENS } from "../models/facts.ts";
 import { hashOf } from "../revisions/tree.ts";
-import { WRITING_TOOL } from "./text-calls.ts";
 import { estimateTokens } from "./tokens.ts";
 import type { ModelCall, ToolSpec } from "./types.ts";
 
@@ -13,17 +12,23 @@ export interface Preamble {
   system: string;
   tools: ToolSpec[];
   tokens: number;
+  small: boolean;
   /** Signed reasoning is accepted back only while this stays the same. */
   setup: string;
 }
 
 /**
  * A model that refuses tools is told of them in its prompt, and its calls are read from its text. If it is small too, it
- * cannot be trusted to put a file into JSON, and is left with code blocks for writing.
+ * is only distracted by them, and is left with code blocks for writing.
  */
-export function preambleFor({ endpoint, takesTools, small }: Model, call: ModelCall, windowTokens: number): Preamble {
-  const given = ((small || windowTokens < SMALL_CONTEXT_TOKENS) && call.forSmallModels) || call;
-  const offered = takesTools || !small ? given.tools : given.tools.filter(({ name }) => name !== WRITING_TOOL);
+export function preambleFor(
+  { endpoint, takesTools, ...model }: Model,
+  call: ModelCall,
+  windowTokens: number,
+): Preamble {
+  const small = model.small || windowTokens < SMALL_CONTEXT_TOKENS;
+  const given = (small && call.forSmallModels) || call;
+  const offered = takesTools || !small ? given.tools : [];
   const specs = offered.map(({ name, description, parameters }) => ({ name, description, parameters }));
   const lines = specs.map((spec) => JSON.stringify(spec)).join("\n");
   const inPrompt = !takesTools && specs.length > 0;
@@ -34,6 +39,7 @@ export function preambleFor({ endpoint, takesTools, small }: Model, call: ModelC
   return {
     system,
     tools,
+    small,
     tokens: estimateTokens(system) + (tools.length > 0 ? estimateTokens(lines) + TOOL_TEMPLATE_TOKENS : 0),
     setup: hashOf(JSON.stringify([endpoint, system, tools])),
   };

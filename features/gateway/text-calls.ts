@@ -3,7 +3,7 @@ import type { Model } from "../models/facts.ts";
 import { fileBlocks } from "./text-files.ts";
 import type { ToolSpec } from "./types.ts";
 
-export const WRITING_TOOL = "createOrUpdateFiles";
+const WRITING_TOOL = "createOrUpdateFiles";
 const CALL_START = /\{\s*"(?:name|type|function|tool)"\s*:|<function=([\w.-]+)>/g;
 const JSON_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|["{}]/gs;
 const XML_PARAMETER = /<parameter=(\w+)>\n?(.*?)\n?<\/parameter>/gs;

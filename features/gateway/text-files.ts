@@ -7,6 +7,9 @@ const LABEL = new RegExp(
 const IN_FENCE = new RegExp(String.raw`[\s:="]${PATH}"?\s*$`);
 const IN_COMMENT = new RegExp(String.raw`^\s*(?://|/\*|<!--)\s*(?:file:\s*)?${PATH}\s*(?:\*/|-->)?\s*$`, "i");
 const FENCE = /^ {0,3}(`{3,})([^`]*)$/;
+/** With no name at all, a block that defines the app can be only one file. */
+const WHOLE_APP = /^export default (?:function )?App\b/m;
+const APP_PATH = "src/App.tsx";
 const MAX_LABEL_CHARS = 200;
 
 export interface FileBlock {
@@ -24,8 +27,9 @@ export function fileBlocks(text: string): FileBlock[] {
   for (const line of text.split("\n")) {
     const [, fence, info = ""] = FENCE.exec(line.trimEnd()) ?? [];
     if (open && fence && fence.length >= open.fence.length && !info) {
-      const path = open.path ?? pathIn(open.lines[0] ?? "", IN_COMMENT);
       const content = `${open.lines.join("\n")}\n`;
+      const path =
+        open.path ?? pathIn(open.lines[0] ?? "", IN_COMMENT) ?? (WHOLE_APP.test(content) ? APP_PATH : undefined);
       if (path) blocks.push({ file: { path, content }, start: open.start, end: offset + line.length });
       open = label = undefined;
     } else if (open) open.lines.push(line);

@@ -1,5 +1,5 @@
-import type { ModelMessage } from "ai";
-import { and, eq, lt, type SQL } from "drizzle-orm";
+import type { ImagePart, ModelMessage } from "ai";
+import { and, eq, isNotNull, lt, type SQL } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
 import { turns } from "../../db/schema/gateway.ts";
 import { runs } from "../../db/schema/runs.ts";
@@ -14,7 +14,13 @@ type Asked = Pick<StoredTurn, "input" | "digest">;
 
 export async function findTurn(db: Db, key: CallKey): Promise<StoredReply | undefined> {
   const [row] = await db
-    .select({ reply: turns.reply, model: turns.model, windowTokens: turns.windowTokens })
+    .select({
+      reply: turns.reply,
+      model: turns.model,
+      windowTokens: turns.windowTokens,
+      small: turns.small,
+      compacted: isNotNull(turns.digest),
+    })
     .from(turns)
     .where(and(inTranscript(key), eq(turns.turn, key.turn)));
   return row as StoredReply | undefined;
@@ -37,7 +43,7 @@ export async function loadHistory(db: Db, key: CallKey): Promise<StoredTurn[]> {
 }
 
 /** Every turn since the latest digest, exactly as it was sent and answered, then what is new. */
-export function toMessages(history: StoredTurn[], next: Asked): ModelMessage[] {
+export function toMessages(history: StoredTurn[], next: Asked, jpegs: Map<string, Buffer>): ModelMessage[] {
   const unanswered = history
     .at(-1)
     ?.reply.calls.find(({ id }) => !next.input.some((input) => input.role === "tool" && input.callId === id));
@@ -49,7 +55,10 @@ export function toMessages(history: StoredTurn[], next: Asked): ModelMessage[] {
   );
   return asked.slice(start).flatMap(({ input, digest }, offset) => {
     const [before, answer] = [history[start + offset - 1], history[start + offset]?.message];
-    const sent = digest === null ? input.map((each) => toMessage(each, before)) : [userMessage(digest)];
+    const sent =
+      digest === null
+        ? [...input.map((each) => toMessage(each, before)), ...withImages(input, jpegs)]
+        : [userMessage(digest)];
     return answer ? [...sent, answer] : sent;
   });
 }
@@ -79,6 +88,18 @@ function toMessage(input: InputMessage, before: StoredTurn | undefined): ModelMe
   if (part?.type !== "tool-call") return userMessage(`Result of ${call.name}:\n${text}`);
   const output = { type: "text", value: text.toWellFormed() } as const;
   return { role: "tool", content: [{ type: "tool-result", toolCallId, toolName: part.toolName, output }] };
+}
+
+/** Not every provider takes an image inside a tool's result, but all take one in a message after it. */
+function withImages(input: InputMessage[], jpegs: Map<string, Buffer>): ModelMessage[] {
+  const images = imagesIn(input).flatMap((hash) => jpegs.get(hash) ?? []);
+  if (images.length === 0) return [];
+  const parts = images.map((image): ImagePart => ({ type: "image", image, mediaType: "image/jpeg" }));
+  return [{ role: "user", content: [{ type: "text", text: "Screenshots of the pages above, in order:" }, ...parts] }];
+}
+
+export function imagesIn(input: InputMessage[]): string[] {
+  return input.flatMap(({ images = [] }) => images);
 }
 
 /** Text that was cut to a length can end in half a surrogate pair, which providers refuse. */

@@ -1,3 +1,5 @@
+import type { Wish } from "../models/choice.ts";
+
 /** Names one model call. A call with a stored reply is never made again. */
 export interface CallKey {
   runId: string;
@@ -10,7 +12,7 @@ export interface CallKey {
 export interface ModelCall extends CallKey {
   ownerId: string;
   /** Its id is sent as `X-Forge-Role`. */
-  role: { id: string; writesCode: boolean };
+  role: Wish["role"];
   /** Sent as `X-Forge-Task`. */
   task?: string;
   system: string;
@@ -34,7 +36,8 @@ export interface ToolSpec {
   writes?: boolean;
 }
 
-export type InputMessage = { role: "user"; text: string } | { role: "tool"; callId: string; text: string };
+/** `images` are the hashes of the project's screenshots. A model that cannot see gets the text alone. */
+export type InputMessage = ({ role: "user" } | { role: "tool"; callId: string }) & { text: string; images?: string[] };
 
 export type CallProgress =
   /** The streaming arguments of a tool call have named this `path`. Reported once per path. */
@@ -48,6 +51,9 @@ export interface StoredReply {
   /** Who gave it, as `provider:id`, and the window that its conversation has to fit. */
   model: string;
   windowTokens: number;
+  /** Whether it answers the prompt for small models, and whether its history had just started afresh. */
+  small: boolean;
+  compacted: boolean;
 }
 
 export interface ModelReply {

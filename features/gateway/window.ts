@@ -5,17 +5,29 @@ import type { Model } from "../models/facts.ts";
 import { writeDigest } from "./digest.ts";
 import type { Preamble } from "./preamble.ts";
 import { estimateTokens } from "./tokens.ts";
-import { type StoredTurn, toMessages } from "./transcript.ts";
+import { imagesIn, type StoredTurn, toMessages } from "./transcript.ts";
 import type { ModelCall } from "./types.ts";
 
 const ASSUMED_WINDOW_TOKENS = 128_000;
 /** Past this, several providers charge double and answers get no better. */
 const MAX_WINDOW_TOKENS = 200_000;
 const MAX_OUTPUT_TOKENS = 64_000;
+/** For a call with no tools, which asks for a few lines. The rest is for reasoning. */
+const MAX_PROSE_TOKENS = 4000;
+const IMAGE_TOKENS = 1600;
 const OUTPUT_SHARE = 0.25;
 /** For what a provider's template adds around a message, and around the whole. */
 const MESSAGE_TOKENS = 12;
 const MARGIN_TOKENS = 128;
+
+export interface Asking {
+  history: StoredTurn[];
+  call: ModelCall;
+  model: Model;
+  preamble: Preamble;
+  /** The images that the history and the call name. */
+  jpegs: Map<string, Buffer>;
+}
 
 export interface FittedRequest {
   messages: ModelMessage[];
@@ -36,21 +48,22 @@ export function windowOf({ info }: Model): number {
  * digest. Undefined when not even the user's instructions fit.
  */
 export function fitRequest(
-  { history, call, model, preamble }: { history: StoredTurn[]; call: ModelCall; model: Model; preamble: Preamble },
+  { history, call, model, preamble, jpegs }: Asking,
   windowTokens: number,
 ): FittedRequest | undefined {
   const room = windowTokens - Math.min(model.outputTokens ?? Infinity, Math.ceil(windowTokens * OUTPUT_SHARE));
+  const most = call.tools.length > 0 ? MAX_OUTPUT_TOKENS : MAX_PROSE_TOKENS;
   const fitted = (digest: string | null, inputTokens: number): FittedRequest => ({
-    messages: toMessages(history, { input: call.input, digest }),
+    messages: toMessages(history, { input: call.input, digest }, jpegs),
     digest,
     inputTokens,
     windowTokens,
-    maxOutputTokens: outputCap(model, windowTokens - inputTokens - MARGIN_TOKENS),
+    maxOutputTokens: outputCap(model, Math.min(most, windowTokens - inputTokens - MARGIN_TOKENS)),
   });
 
   const last = history.at(-1);
   const added = call.input.reduce((sum, { text }) => sum + estimateTokens(text) + MESSAGE_TOKENS, 0);
-  const extended = (last?.usedTokens ?? preamble.tokens) + added;
+  const extended = (last?.usedTokens ?? preamble.tokens) + added + imagesIn(call.input).length * IMAGE_TOKENS;
   if (extended <= room && (!last || last.setup === preamble.setup)) return fitted(null, extended);
 
   const digest = writeDigest(history, call, room - preamble.tokens - MESSAGE_TOKENS);
@@ -73,13 +86,22 @@ export function narrowed({ windowTokens, inputTokens, maxOutputTokens }: FittedR
 }
 
 /** What the request and its answer take of the window: the provider's own count, where that can be about this request. */
-export function tokensUsed(request: FittedRequest, usage: TokenUsage | null, estimatedOutput: number): number {
-  const plausible = usage && usage.inputTokens >= request.inputTokens / 3 && usage.inputTokens <= request.windowTokens;
-  return plausible ? usage.inputTokens + usage.outputTokens : request.inputTokens + estimatedOutput;
+export function tokensUsed(
+  request: FittedRequest,
+  preamble: Preamble,
+  usage: TokenUsage | null,
+  estimatedOutput: number,
+): number {
+  const text = JSON.stringify(request.messages, (key, value) =>
+    /^(providerOptions|image)$/.test(key) ? undefined : value,
+  );
+  const estimate = preamble.tokens + estimateTokens(text);
+  const plausible = usage && usage.inputTokens >= estimate / 2.5 && usage.inputTokens <= request.windowTokens;
+  return plausible ? usage.inputTokens + usage.outputTokens : Math.max(estimate, request.inputTokens) + estimatedOutput;
 }
 
 /** Where a model's limit is unknown, any number might be over it, so the provider is left to decide. */
 function outputCap({ info, outputTokens }: Model, left: number): number | undefined {
   if (outputTokens === undefined && info.provider !== "ollama") return undefined;
-  return Math.min(outputTokens ?? Infinity, MAX_OUTPUT_TOKENS, left);
+  return Math.min(outputTokens ?? Infinity, left);
 }

@@ -25,6 +25,8 @@ const FactsByRef = z.record(Ref, Facts);
 const Shipped = z.object({
   /** Best first: a provider's default is the first that has not retired. */
   suggested: z.partialRecord(ProviderId, z.array(z.string())),
+  /** For the quick roles, where the account is seen to have it. */
+  cheap: z.partialRecord(ProviderId, z.string()),
   /** How a bare id gives its provider away. */
   prefixes: z.partialRecord(ProviderId, z.array(z.string())),
   models: FactsByRef,

@@ -8,7 +8,7 @@ import { accountFor, listingOf, type Setup } from "./setup.ts";
 
 /** Who is asking, and the models that the run's message and its project name. */
 export interface Wish {
-  role: { id: string; writesCode: boolean };
+  role: { id: string; writesCode: boolean; quick?: boolean };
   message?: string | null;
   project?: string | null;
 }
@@ -19,15 +19,28 @@ export async function chooseModel(setup: Setup, wish: Wish): Promise<Model> {
 }
 
 /** The model that the choices come to, which may have retired. */
-export function intendedModel(setup: Setup, { role, message, project }: Wish): Promise<Model> {
+export async function intendedModel(setup: Setup, wish: Wish): Promise<Model> {
+  const model = await mainModel(setup, wish);
+  const { provider } = model.info;
+  const [account, cheap] = [accountFor(setup, provider), setup.catalog.cheap[provider]];
+  if (!wish.role.quick || setup.roleModels[wish.role.id] || !account || !cheap) return model;
+  const { models } = await listingOf(setup, account);
+  const quick = findListed(models, cheap) && describeModel(setup, account, cheap, models);
+  return quick && !quick.info.retired ? quick : model;
+}
+
+function mainModel(setup: Setup, { role, message, project }: Wish): Promise<Model> {
   if (setup.localOnly) return defaultOf(setup, accountFor(setup, "ollama") ?? notSetUp("ollama"));
   // The picker beside a prompt is about who writes the code. Another role keeps a model that it was given.
   const own = setup.roleModels[role.id];
   const name = (role.writesCode ? (message ?? project ?? own) : (own ?? message ?? project)) ?? setup.defaultModel;
   if (name) return namedModel(setup, name);
 
-  // A local model that has been turned off stays off.
-  const first = setup.accounts.find(({ provider, source }) => provider !== "ollama" || source === "environment");
+  // A local model that has been turned off stays off, unless the environment has nothing else to offer.
+  const local = setup.shared.accounts.some(({ provider }) => provider === "ollama")
+    ? accountFor(setup, "ollama")
+    : undefined;
+  const first = setup.accounts.find(({ provider }) => provider !== "ollama") ?? local;
   if (setup.shared.model && !first?.model) return namedModel(setup, setup.shared.model);
   return defaultOf(setup, first ?? notSetUp());
 }

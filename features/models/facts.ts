@@ -23,18 +23,19 @@ export interface Model {
   /** It gets a short prompt and rewrites files whole. */
   small: boolean;
   takesTools: boolean;
+  sees: boolean;
 }
 
 /** All that is known of a model: from the bundled prices, the catalog, its provider and the operator, each outranking the last. */
 export function describeModel(models: Models, account: OwnAccount, id: string, listing: ListedModel[]): Model {
   const { provider, baseUrl, apiKey } = account;
   const [ref, endpoint] = [`${provider}:${id}`, { provider, baseUrl, apiKey, model: id }];
-  const facts = factsOf(models, ref, findListed(listing, id));
-  const { kind = "coding", retiresOn = null, outputTokens, takesTools = true } = facts;
+  const facts = { ...factsOf(models, ref, findListed(listing, id)), ...models.learned.get(keyOf(endpoint)) };
+  const { kind = "coding", retiresOn = null, outputTokens, takesTools = true, sees = true } = facts;
   // The list matches by prefix, and would price a voice model as the text model that it is named after.
   const bundled = kind === "coding" ? bundledFacts(endpoint) : {};
   const statedPrice = provider === "ollama" ? FREE : facts.price;
-  const most = models.learnedWindows.get(keyOf(endpoint)) ?? facts.contextTokens ?? bundled.contextTokens;
+  const most = facts.contextTokens ?? bundled.contextTokens;
   const contextTokens = contextOf(models, account, ref, most) ?? null;
   const parameters = facts.parameters ?? Number(BILLIONS_IN_ID.exec(id)?.[1]) * 1e9;
   const small = facts.small ?? (parameters < SMALL_PARAMETERS || (contextTokens ?? Infinity) < SMALL_CONTEXT_TOKENS);
@@ -53,12 +54,16 @@ export function describeModel(models: Models, account: OwnAccount, id: string, l
     replacement: retiresOn && (facts.replacement ?? (fallback ? `${provider}:${fallback}` : null)),
     recommended: !hasRetired(facts) && (models.catalog.suggested[provider]?.includes(id) ?? false),
   };
-  return { info, endpoint, outputTokens, statedPrice, small, takesTools };
+  return { info, endpoint, outputTokens, statedPrice, small, takesTools, sees };
 }
 
-/** Ollama only repeats the window that it was given. */
-export function learnWindow({ learnedWindows }: Models, endpoint: Endpoint, contextTokens: number): void {
-  if (endpoint.provider !== "ollama") learnedWindows.set(keyOf(endpoint), contextTokens);
+/** Ollama's list says it all, and its refusals only repeat the window that it was given. */
+export function learn(
+  { learned }: Models,
+  endpoint: Endpoint,
+  fact: Pick<ListedModel, "contextTokens" | "sees">,
+): void {
+  if (endpoint.provider !== "ollama") learned.set(keyOf(endpoint), { ...learned.get(keyOf(endpoint)), ...fact });
 }
 
 /** The catalog's picks that have not retired, best first. Those that the account is known to have go ahead. */

@@ -94,7 +94,8 @@ async function prove(setup: Setup, ownerId: string, account: OwnAccount): Promis
     const problem = account.model ? `The server has no model "${id}".` : "Say which of the server's models to use.";
     throw new ForgeError("model_not_found", `${problem} It offers ${some.join(", ")}.`);
   }
-  if (!proven) await askForOneWord(setup, ownerId, model);
+  // While the local model is on, nothing may be charged.
+  if (!proven && !setup.localOnly) await askForOneWord(setup, ownerId, model);
   return model;
 }
 

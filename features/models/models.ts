@@ -23,8 +23,8 @@ export interface Models {
   shared: { accounts: OwnAccount[]; model: string | undefined; contextTokens: number | undefined };
   catalog: Catalog;
   listings: Listings;
-  /** The windows that providers have stated when refusing a request. */
-  learnedWindows: Map<string, number>;
+  /** What providers' refusals have shown of their models. */
+  learned: Map<string, { contextTokens?: number; sees?: boolean }>;
 }
 
 export interface ModelOptions extends Pick<Models, "db" | "masterKey"> {
@@ -39,7 +39,7 @@ export function openModels({ db, masterKey, environment, overridesFile, ...optio
   const { FORGE_MODEL: model, FORGE_CONTEXT_TOKENS: contextTokens } = environment;
   const shared = { accounts: accountsIn(environment, urls), model, contextTokens };
   const catalog = loadCatalog(overridesFile);
-  return { db, masterKey, urls, shared, catalog, listings: new Listings(), learnedWindows: new Map() };
+  return { db, masterKey, urls, shared, catalog, listings: new Listings(), learned: new Map() };
 }
 
 function accountsIn(environment: ModelEnvironment, urls: ProviderUrls): OwnAccount[] {

@@ -94,6 +94,21 @@ export async function writeByHand(tx: Db, projectId: string, edit: Edit): Promis
   return working;
 }
 
+/** Writes to the current version between runs: all of the edits, or none. */
+export async function writeHead(tx: Db, projectId: string, edits: Edit[]): Promise<void> {
+  const project = await lockProject(tx, projectId);
+  if (project.activeRunId) throw new ForgeError("conflict", "A run is changing this project. Wait for it, or stop it.");
+  const { revision, refused } = await revise(tx, project, project.headRevisionId, edits, {
+    author: "forge",
+    runId: null,
+  });
+  if (refused.length > 0) {
+    const paths = refused.map(({ path }) => path).join(", ");
+    throw new ForgeError("conflict", `That would overwrite later changes to ${paths}, so nothing was changed.`);
+  }
+  await updateProject(tx, project.id, { headRevisionId: revision.id });
+}
+
 /** Writes what Forge derived from a file, such as a lockfile, to the working revision, if that still has the same `source`. */
 export async function writeUpkeep(
   tx: Db,

@@ -5,7 +5,9 @@ import type { StoredFile } from "./revision.ts";
 const UNIX = 3;
 
 /** A zip with the files at its root, byte for byte and with their modes. */
-export function zipFiles(files: StoredFile[]): Promise<Uint8Array> {
+export function zipFiles(
+  files: (Pick<StoredFile, "path" | "content"> & { executable?: boolean })[],
+): Promise<Uint8Array> {
   const entries: AsyncZippable = Object.fromEntries(
     files.map(({ path, content, executable }) => [
       path,

@@ -22,7 +22,7 @@ export async function nameProject({ db, gateway, signals }: Forge, run: RunRef):
     role: NAMER,
     system: systemPrompt(NAMER, stackOf(project)),
     tools: [],
-    forSmallModels: { system: systemPrompt(NAMER, stackOf(project), ".small"), tools: [] },
+    forSmallModels: { system: systemPrompt(NAMER, stackOf(project), "small"), tools: [] },
     input: [{ role: "user", text: prompt.slice(0, MAX_PROMPT_CHARS) }],
     signal: signals.closing,
   });

@@ -1,36 +1,109 @@
 import { renderPrompt } from "../../prompts/render.ts";
 import type { Stack } from "../stacks/stack.ts";
 
-export type ToolName = "terminal" | "createOrUpdateFiles" | "readFiles" | "editFile" | "listFiles" | "searchFiles";
+export type ToolName =
+  | "terminal"
+  | "createOrUpdateFiles"
+  | "readFiles"
+  | "editFile"
+  | "listFiles"
+  | "searchFiles"
+  | "browse"
+  | "setCriteria"
+  | "saveJourney"
+  | "skipCriterion"
+  | "rebindStep"
+  | "retireCriterion"
+  | "report";
 
-/** A job that a model does. Its prompt is prompts/roles/ID.md. */
+/** A job that a model does. */
 export interface Role {
   id: string;
   name: string;
+  /** Under prompts/roles/. */
+  prompt: string;
   /** The model that a message or a project names is for such a role first. */
   writesCode: boolean;
+  /** Unless it is given a model, it takes its provider's cheap one. */
+  quick?: boolean;
   tools: ToolName[];
-  /** The tools that a small model is offered, along with the prompt ID.small.md. */
-  smallTools?: ToolName[];
+  /** The tool that it answers with. Without one, it finishes with a summary. */
+  answersWith?: ToolName;
+  /** What a small model gets instead. A role without this is beyond one. */
+  small?: Pick<Role, "prompt" | "tools">;
   maxTurns: number;
 }
 
 export const CODER: Role = {
   id: "coder",
   name: "Senior Dev",
+  prompt: "coder",
   writesCode: true,
-  tools: ["terminal", "createOrUpdateFiles", "readFiles", "editFile", "listFiles", "searchFiles"],
+  tools: ["terminal", "createOrUpdateFiles", "readFiles", "editFile", "listFiles", "searchFiles", "browse"],
   // A small model cannot quote a file exactly, so it writes files whole. Given a shell, it installs things instead.
-  smallTools: ["createOrUpdateFiles", "readFiles", "searchFiles"],
+  small: { prompt: "coder.small", tools: ["createOrUpdateFiles", "readFiles", "searchFiles"] },
   maxTurns: 20,
 };
 
-export const NAMER: Role = { id: "namer", name: "Namer", writesCode: false, tools: [], maxTurns: 1 };
+export const BUG_HUNTER: Role = { ...CODER, id: "bug-hunter", name: "Bug Hunter", prompt: "bug-hunter" };
 
-export const ROLES: Role[] = [CODER, NAMER];
+export const BUG_HUNTER_FAST: Role = {
+  id: "bug-hunter-fast",
+  name: "Bug Hunter FAST",
+  prompt: "bug-hunter-fast",
+  writesCode: false,
+  quick: true,
+  tools: [],
+  maxTurns: 1,
+};
+
+/** The tester's first job, done blind: what the request asks for. */
+export const TESTER: Role = {
+  id: "tester",
+  name: "Tester",
+  prompt: "tester.criteria",
+  writesCode: false,
+  tools: ["setCriteria"],
+  answersWith: "setCriteria",
+  maxTurns: 3,
+};
+
+/** Its second, on the running app. It has no tool that reads or writes code. */
+export const JOURNEY_TESTER: Role = {
+  ...TESTER,
+  prompt: "tester.journeys",
+  tools: ["browse", "saveJourney", "skipCriterion", "rebindStep", "retireCriterion"],
+  answersWith: undefined,
+  maxTurns: 10,
+};
+
+export const REVIEWER: Role = {
+  id: "reviewer",
+  name: "Holistic Reviewer",
+  prompt: "reviewer",
+  writesCode: false,
+  tools: ["readFiles", "searchFiles", "report"],
+  answersWith: "report",
+  maxTurns: 3,
+};
+
+export const NAMER: Role = {
+  id: "namer",
+  name: "Namer",
+  prompt: "namer",
+  writesCode: false,
+  tools: [],
+  small: { prompt: "namer.small", tools: [] },
+  maxTurns: 1,
+};
+
+export const ROLES: Role[] = [CODER, TESTER, BUG_HUNTER, BUG_HUNTER_FAST, REVIEWER, NAMER];
 
 /** The same for every project of a stack, so that providers can cache it. */
-export function systemPrompt(role: Role, stack: Stack, variant: "" | ".small" = ""): string {
-  const variables = { maxTurns: role.maxTurns, stack: renderPrompt(`stacks/${stack.id}${variant}`) };
-  return renderPrompt(`roles/${role.id}${variant}`, variables);
+export function systemPrompt(role: Role, stack: Stack, size: "full" | "small" = "full"): string {
+  const small = size === "small" ? role.small : undefined;
+  return renderPrompt(`roles/${(small ?? role).prompt}`, {
+    maxTurns: role.maxTurns,
+    stack: renderPrompt(`stacks/${stack.id}${small ? ".small" : ""}`),
+  });
 }

@@ -3,18 +3,20 @@ import type { RunStatus } from "../../contracts/runs.ts";
 import type { Db } from "../../db/database.ts";
 import type { Pause } from "../../db/schema/runs.ts";
 import type { Forge } from "../forge.ts";
+import { getProof, saveSuite } from "../journeys/store.ts";
 import { loadRevision } from "../revisions/revision.ts";
 import { diffTrees } from "../revisions/tree.ts";
 import { lockProject, updateProject, workingRevisionId } from "../revisions/write.ts";
 import type { RunRef } from "./events.ts";
 import { endRun } from "./lease.ts";
+import { describeNoChange } from "./no-change.ts";
 import { lockQueue } from "./queue.ts";
 import { findAttempt, updateRun, warn } from "./runs.ts";
 
 export interface Verdict {
-  /** Every check ran on the draft as it stands, and found no error. */
-  proven: boolean;
-  /** Null for success, which needs `proven`. */
+  /** The draft as it stands has passed every check, and every journey that passed before this run. */
+  works: boolean;
+  /** Null for success, which needs `works`. */
   error: Failure | null;
   pause?: Pause | null;
 }
@@ -30,7 +32,7 @@ const STATUS_BY_CODE: Record<string, RunStatus> = {
 export async function commitRun(
   forge: Forge,
   run: RunRef,
-  { proven, error, pause = null }: Verdict,
+  { works, error, pause = null }: Verdict,
   db: Db = forge.db,
 ): Promise<void> {
   await db.transaction(async (tx) => {
@@ -44,13 +46,13 @@ export async function commitRun(
     const draft = await loadRevision(tx, workingRevisionId(project));
     const changed = diffTrees(head.tree, draft.tree).map((change) => change.path);
     const changedFiles = [...new Set([...row.changedFiles, ...changed])].sort();
-    const held = changed.length > 0 && project.headWorks && !proven;
+    const held = changed.length > 0 && project.headWorks && !works;
 
     await updateProject(tx, project.id, {
       activeRunId: null,
       draftRevisionId: null,
       headRevisionId: held ? head.id : draft.id,
-      headWorks: proven || project.headWorks,
+      headWorks: works || project.headWorks,
     });
     await updateRun(tx, run.id, {
       changedFiles,
@@ -58,15 +60,12 @@ export async function commitRun(
       resultRevisionId: held ? head.id : draft.id,
       heldRevisionId: held ? draft.id : null,
     });
-    if (!error && changedFiles.length === 0) {
-      await warn(
-        tx,
-        run,
-        "changes",
-        "Nothing changed: the project's files are exactly as they were before this request.",
-      );
-    }
+    const idle = !error && row.kind !== "check" && (await describeNoChange(tx, head, draft, changedFiles));
+    if (idle) await warn(tx, run, "changes", idle);
     const status = error ? (STATUS_BY_CODE[error.code] ?? "failed") : "succeeded";
+    // What a run was stopped short of is not held against the runs after it.
+    const delivered = status === "succeeded" || (status === "failed" && changedFiles.length > 0);
+    if (delivered && !held) await saveSuite(tx, run, (await getProof(tx, run.id)).criteria);
     await endRun(forge, tx, run, { status, error });
   });
 }
@@ -77,6 +76,6 @@ export async function abandonRun(forge: Forge, run: RunRef, executionId: string,
     await lockQueue(tx);
     const row = await findAttempt(tx, run);
     if (row?.status === "queued") await endRun(forge, tx, run, { status: "failed", error });
-    else if (row?.executionId === executionId) await commitRun(forge, run, { proven: false, error }, tx);
+    else if (row?.executionId === executionId) await commitRun(forge, run, { works: false, error }, tx);
   });
 }

@@ -1,4 +1,4 @@
-import { and, asc, desc, eq, gt, lt, sql } from "drizzle-orm";
+import { and, asc, desc, eq, gt, lt, ne, sql } from "drizzle-orm";
 import type { Db } from "../../db/database.ts";
 import { type RunRow, runs } from "../../db/schema/runs.ts";
 import { cutMiddle } from "../gateway/tokens.ts";
@@ -13,14 +13,13 @@ const OLDER_CHARS = 4000;
 const OLDER_PROMPT_CHARS = 240;
 /** How a standing rule sounds. A one-off change shows in the code, but a rule is lost unless it is repeated. */
 const RULE = /\b(always|never|must|only|every|avoid|do not|don['’]t|from now on|going forward|remember)\b/i;
-const SENTENCES = new Intl.Segmenter("en", { granularity: "sentence" });
 
 /**
  * The first request, which says what the app is, the latest few with their results, and of those between what fits
  * a fixed budget. `scale` shrinks every part for a small window.
  */
-export async function describeHistory(db: Db, run: RunRow, scale: number): Promise<string> {
-  const earlier = and(eq(runs.projectId, run.projectId), lt(runs.position, run.position));
+export async function describeHistory(db: Db, run: RunRow, scale: number, form?: "without results"): Promise<string> {
+  const earlier = and(eq(runs.projectId, run.projectId), lt(runs.position, run.position), ne(runs.kind, "check"));
   const [first] = await db.select().from(runs).where(earlier).orderBy(asc(runs.position)).limit(1);
   if (!first) return "";
   const later = and(earlier, gt(runs.position, first.position));
@@ -33,8 +32,10 @@ export async function describeHistory(db: Db, run: RunRow, scale: number): Promi
     .offset(RECENT_RUNS)
     .limit(OLDER_RUNS);
 
-  const entry = (row: RunRow, chars: number): string =>
-    `User: ${cutMiddle(row.prompt, Math.max(OLDER_PROMPT_CHARS, chars * scale))}\nResult: ${clip(resultOf(row), RESULT_CHARS * scale)}`;
+  const entry = (row: RunRow, chars: number): string => {
+    const asked = `User: ${shorten(row.prompt, Math.max(OLDER_PROMPT_CHARS, chars * scale))}`;
+    return form ? asked : `${asked}\nResult: ${cutMiddle(resultOf(row), RESULT_CHARS * scale)}`;
+  };
   const entries = [
     entry(first, FIRST_PROMPT_CHARS),
     ...condense(
@@ -68,13 +69,27 @@ function condense(prompts: string[], maxChars: number): string[] {
     : [];
 }
 
+/** The rules in the part that is cut are kept. */
+function shorten(prompt: string, maxChars: number): string {
+  const kept = cutMiddle(prompt, maxChars);
+  const lost = kept === prompt ? [] : rulesIn(prompt).filter((rule) => !oneLine(kept).includes(rule));
+  return lost.length > 0 ? `${kept}\nThe part that is cut said: ${clip(lost.join(" "), maxChars / 2)}` : kept;
+}
+
 function gistOf(prompt: string): string {
-  const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
-  if (prompt.length <= OLDER_PROMPT_CHARS) return oneLine(prompt);
-  const rules = [...SENTENCES.segment(prompt)].map(({ segment }) => segment).filter((sentence) => RULE.test(sentence));
-  return rules.length > 0
-    ? clip(oneLine(rules.join(" ")), 2 * OLDER_PROMPT_CHARS)
-    : clip(oneLine(prompt), OLDER_PROMPT_CHARS);
+  const rules = prompt.length > OLDER_PROMPT_CHARS ? rulesIn(prompt).join(" ") : "";
+  return rules ? clip(rules, 2 * OLDER_PROMPT_CHARS) : clip(oneLine(prompt), OLDER_PROMPT_CHARS);
+}
+
+function rulesIn(prompt: string): string[] {
+  return prompt
+    .split(/(?<=[.!?])\s+|\n/)
+    .filter((sentence) => RULE.test(sentence))
+    .map(oneLine);
+}
+
+function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
 }
 
 function resultOf({ status, summary, heldRevisionId, changedFiles }: RunRow): string {

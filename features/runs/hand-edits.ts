@@ -12,7 +12,9 @@ export async function handEditedPaths(db: Db, run: RunRef): Promise<string[]> {
   const [previous] = await db
     .select({ startedAt: runs.startedAt })
     .from(runs)
-    .where(and(eq(runs.projectId, run.projectId), ne(runs.id, run.id), isNotNull(runs.startedAt)))
+    .where(
+      and(eq(runs.projectId, run.projectId), ne(runs.id, run.id), ne(runs.kind, "check"), isNotNull(runs.startedAt)),
+    )
     .orderBy(desc(runs.position))
     .limit(1);
   return editedSince(db, run.projectId, previous?.startedAt ?? new Date(0));

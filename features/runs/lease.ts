@@ -2,19 +2,23 @@ import type { Failure } from "../../contracts/errors.ts";
 import type { RunStatus } from "../../contracts/runs.ts";
 import type { Db } from "../../db/database.ts";
 import type { Pause, RunRow } from "../../db/schema/runs.ts";
-import { exampleFiles, getExample } from "../examples/examples.ts";
+import { exampleFiles, exampleJourneys, getExample } from "../examples/examples.ts";
 import type { Forge } from "../forge.ts";
+import { changeProof, getProof, inRun, newCriterionIds, startProof } from "../journeys/store.ts";
 import { editsBetween, lockProject, updateProject, writeDraft } from "../revisions/write.ts";
 import { logEvent, type RunRef } from "./events.ts";
 import { dispatch, dueRuns, lockQueue } from "./queue.ts";
-import { findAttempt, updateRun, warn } from "./runs.ts";
+import { callsModels, findAttempt, updateRun, warn } from "./runs.ts";
 
 /** Where a run enters the pipeline. */
 export interface Entry {
-  /** Its files exist already: it is an example, or its coder finished in an earlier attempt. */
+  /** Its files exist already: it is an example or a check, or its coder finished in an earlier attempt. */
   written: boolean;
-  /** An example calls no model. */
-  mayRepair: boolean;
+  /** An example and a check call none. */
+  callsModels: boolean;
+  needsCriteria: boolean;
+  /** It is the Bug Hunter's from the start. */
+  fixes: boolean;
   /** The conversation to go on with, if the last attempt stopped at a model call and the files are as it left them. */
   pause: Pause | null;
 }
@@ -26,8 +30,10 @@ export async function claimProject(forge: Forge, run: RunRef, executionId: strin
   // The sandbox and the dev server start while the model is still writing.
   forge.workspaces.wake(run.projectId);
   return {
-    written: row.example !== null || row.summary !== null,
-    mayRepair: row.example === null,
+    written: !callsModels(row) || row.summary !== null,
+    callsModels: callsModels(row),
+    needsCriteria: callsModels(row) && row.kind === "build" && !(await getProof(forge.db, run.id)).frozen,
+    fixes: row.kind === "fix",
     pause: row.pausedAt,
   };
 }
@@ -55,6 +61,7 @@ async function takeLease(
     replayKey,
   });
   await logEvent(tx, run, "started", { type: "run.started" });
+  await startProof(tx, run);
   await fillDraft(tx, run, row);
   return { ...row, pausedAt };
 }
@@ -79,6 +86,12 @@ async function fillDraft(tx: Db, run: RunRef, row: RunRow): Promise<void> {
   } else if (row.example && row.changedFiles.length === 0) {
     await writeDraft(tx, run, "forge", await exampleFiles(row.example));
     await updateRun(tx, run.id, { summary: (await getExample(row.example)).summary });
+    const journeys = await exampleJourneys(row.example);
+    const ids = await newCriterionIds(tx, run, journeys.length);
+    const criteria = journeys.map((journey, index) =>
+      inRun({ ...journey, id: ids[index] ?? "", skipped: null, hasPassed: false }),
+    );
+    await changeProof(tx, run, () => ({ criteria: criteria.map((criterion) => ({ ...criterion, origin: "new" })) }));
   }
 }
 

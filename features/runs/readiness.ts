@@ -5,7 +5,7 @@ import { loadSetup, maxCostOf } from "../models/setup.ts";
 import { CODER } from "../roles/roles.ts";
 
 interface Readiness {
-  /** The message's own model, as `provider:id`. */
+  /** The message's own model, as `provider:id`. Null when the local model has overruled it. */
   model: string | null;
   /** The owner's cap for a run that names none. */
   maxCostUsd: number;
@@ -25,7 +25,7 @@ export async function requireReady(
   const readiness: Readiness = { model: null, maxCostUsd: maxCostOf(setup) };
   if (wanted) {
     const { info } = await chooseModel(setup, { ...wanted, role: CODER });
-    readiness.model = wanted.message ? info.ref : null;
+    readiness.model = wanted.message && !setup.localOnly ? info.ref : null;
     const overruled = setup.localOnly && wanted.message && ![info.ref, info.id].includes(wanted.message);
     readiness.notice = overruled
       ? `The local model is on, so ${info.id} was used instead of ${wanted.message}.`

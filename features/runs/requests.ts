@@ -1,9 +1,11 @@
 import { and, eq } from "drizzle-orm";
 import { ForgeError } from "../../contracts/errors.ts";
-import type { Message, Run } from "../../contracts/runs.ts";
+import type { FixRequest } from "../../contracts/proof.ts";
+import type { Message, Run, RunKind } from "../../contracts/runs.ts";
 import type { Db } from "../../db/database.ts";
 import type { ProjectRow } from "../../db/schema/projects.ts";
 import { type RunRow, runs } from "../../db/schema/runs.ts";
+import { renderPrompt } from "../../prompts/render.ts";
 import { getExample } from "../examples/examples.ts";
 import type { Forge } from "../forge.ts";
 import { newId } from "../ids.ts";
@@ -14,7 +16,7 @@ import { DEFAULT_STACK } from "../stacks/stacks.ts";
 import { logEvent, type RunRef } from "./events.ts";
 import { dispatch, lockQueue } from "./queue.ts";
 import { requireReady } from "./readiness.ts";
-import { getRun, warn } from "./runs.ts";
+import { callsModels, getRun, warn } from "./runs.ts";
 
 export const PROJECT_CREATED = "forge/project.created";
 
@@ -30,6 +32,7 @@ export interface Started {
 }
 
 interface Request extends Message {
+  kind?: RunKind;
   example?: string;
   /** An existing project, or a new one's name. */
   target: ProjectRow | { name: string };
@@ -49,14 +52,38 @@ export async function sendMessage(forge: Forge, caller: Caller, projectId: strin
   return (await submit(forge, caller, { ...message, target })).run;
 }
 
+export async function requestCheck(forge: Forge, caller: Caller, projectId: string): Promise<Run> {
+  const target = await getProject(forge.db, caller.ownerId, projectId);
+  return (await submit(forge, caller, { kind: "check", prompt: "Check the app again", target })).run;
+}
+
+export async function requestFix(
+  forge: Forge,
+  caller: Caller,
+  projectId: string,
+  { errors }: FixRequest,
+): Promise<Run> {
+  const target = await getProject(forge.db, caller.ownerId, projectId);
+  const described = errors.map(({ message, stack, path }) => {
+    // Whoever has the preview's address can open it, so a model is not told it.
+    const trace = stack?.replaceAll(/https?:\/\/[^/\s]+/g, "");
+    return [path ? `At ${path}: ${message}` : message, trace]
+      .filter(Boolean)
+      .join("\n")
+      .replaceAll(target.previewKey, "app");
+  });
+  const prompt = renderPrompt("messages/fix", { errors: described.join("\n\n") });
+  return (await submit(forge, caller, { kind: "fix", prompt, target })).run;
+}
+
 /** Stores the request in one transaction with the events that start its work, so neither exists without the other. */
 async function submit(forge: Forge, { ownerId, idempotencyKey }: Caller, request: Request): Promise<Started> {
-  const { prompt, example, target } = request;
+  const { prompt, kind = "build", example = null, target } = request;
   const existing = "id" in target ? target : undefined;
-  const wanted = example === undefined ? { message: request.model, project: existing?.model } : null;
+  const wanted = callsModels({ kind, example }) ? { message: request.model, project: existing?.model } : null;
   const { model, maxCostUsd, notice } = await requireReady(forge, ownerId, wanted);
   const capUsd = request.maxCostUsd ?? maxCostUsd;
-  const requestHash = hashOf(JSON.stringify([prompt, example, existing?.id, request.model, request.maxCostUsd]));
+  const requestHash = hashOf(JSON.stringify([kind, prompt, example, existing?.id, request.model, request.maxCostUsd]));
 
   return forge.db.transaction(async (tx) => {
     await lockQueue(tx);
@@ -66,8 +93,9 @@ async function submit(forge: Forge, { ownerId, idempotencyKey }: Caller, request
         ? getProject(tx, ownerId, existing.id)
         : insertProject(tx, ownerId, { name: target.name, stack: DEFAULT_STACK, model }));
       run = { id: newId("run"), projectId: project.id, ownerId, attempt: 1 };
-      const choices = { model, capUsd, allowanceUsd: capUsd };
-      await tx.insert(runs).values({ ...run, ...choices, prompt, example, idempotencyKey, requestHash });
+      // A new project keeps its first message's model, and changing the project's then reaches this run too.
+      const choices = { model: existing ? model : null, capUsd, allowanceUsd: capUsd };
+      await tx.insert(runs).values({ ...run, ...choices, kind, prompt, example, idempotencyKey, requestHash });
       await logEvent(tx, run, "queued", { type: "run.queued" });
       if (notice) await warn(tx, run, "model", notice);
       await dispatch(forge, tx);

@@ -7,14 +7,14 @@ import { getProject } from "../projects/projects.ts";
 import { logEvent, type RunRef } from "./events.ts";
 import { dispatch, lockQueue } from "./queue.ts";
 import { requireReady } from "./readiness.ts";
-import { getRun, getRunRow, updateRun, warn } from "./runs.ts";
+import { callsModels, getRun, getRunRow, updateRun, warn } from "./runs.ts";
 
 /** Queues a waiting, failed or cancelled run again. It goes on from the work that it had done. */
 export async function resumeRun(forge: Forge, ownerId: string, runId: string, choices: RunChoices): Promise<Run> {
   const stopped = await getRunRow(forge.db, ownerId, runId);
   const project = await getProject(forge.db, ownerId, stopped.projectId);
   const wanted = { message: choices.model ?? stopped.model, project: project.model };
-  const { model, notice } = await requireReady(forge, ownerId, stopped.example === null ? wanted : null);
+  const { model, notice } = await requireReady(forge, ownerId, callsModels(stopped) ? wanted : null);
 
   return forge.db.transaction(async (tx) => {
     await lockQueue(tx);
@@ -26,7 +26,7 @@ export async function resumeRun(forge: Forge, ownerId: string, runId: string, ch
     const allowanceUsd = choices.maxCostUsd ?? row.allowanceUsd;
     const capUsd = choices.maxCostUsd || spent >= row.capUsd ? spent + allowanceUsd : row.capUsd;
     const warnings = row.warnings.filter(({ check }) => check === "namer");
-    await updateRun(tx, runId, { model, capUsd, allowanceUsd, warnings });
+    await updateRun(tx, runId, { model: model ?? row.model, capUsd, allowanceUsd, warnings });
     const run = await queueAgain(tx, row);
     if (notice) await warn(tx, run, "model", notice);
     await dispatch(forge, tx);

@@ -4,9 +4,11 @@ import type { RunEvent } from "../../contracts/events.ts";
 import { TOKENS_PER_CAP_USD } from "../../contracts/money.ts";
 import { isActive, type Run, type RunList, type Usage } from "../../contracts/runs.ts";
 import type { Db } from "../../db/database.ts";
+import { proofs } from "../../db/schema/journeys.ts";
 import { type RunRow, runs } from "../../db/schema/runs.ts";
 import type { Forge } from "../forge.ts";
 import { usageByRun } from "../gateway/ledger.ts";
+import { presentProof } from "../journeys/proof.ts";
 import { getProject } from "../projects/projects.ts";
 import { lockProject } from "../revisions/write.ts";
 import { eventsAfter, isUnderWay, logEvent, type RunRef } from "./events.ts";
@@ -22,6 +24,10 @@ export async function getRunRow(db: Db, ownerId: string, id: string): Promise<Ru
     .where(and(eq(runs.id, id), eq(runs.ownerId, ownerId)));
   if (!run) throw new ForgeError("not_found", `There is no run ${JSON.stringify(id)}.`);
   return run;
+}
+
+export function callsModels({ kind, example }: Pick<RunRow, "kind" | "example">): boolean {
+  return kind !== "check" && example === null;
 }
 
 /** The run's row, unless it has begun another attempt or gone with its project. */
@@ -114,14 +120,15 @@ export async function warn(db: Db, run: RunRef, topic: string, message: string):
 }
 
 async function present(db: Db, rows: RunRow[]): Promise<Run[]> {
-  const usage = await usageByRun(
-    db,
-    rows.map((row) => row.id),
-  );
+  const ids = rows.map((row) => row.id);
+  const usage = await usageByRun(db, ids);
+  const proofRows = await db.select().from(proofs).where(inArray(proofs.runId, ids));
+  const proofOf = new Map(proofRows.map((proof) => [proof.runId, proof]));
   const places = rows.some(({ status }) => status === "queued") ? await queuePlaces(db) : undefined;
   return rows.map((row) => ({
     id: row.id,
     projectId: row.projectId,
+    kind: row.kind,
     prompt: row.prompt,
     example: row.example,
     status: row.status,
@@ -132,6 +139,8 @@ async function present(db: Db, rows: RunRow[]): Promise<Run[]> {
     findings: [...row.findings, ...row.warnings],
     error: row.error,
     draftHeld: row.heldRevisionId !== null,
+    adopted: Boolean(proofOf.get(row.id)?.replaced),
+    proof: presentProof(row, proofOf.get(row.id)),
     revision: row.resultRevisionId,
     model: row.model,
     usage: usage.get(row.id) as Usage,

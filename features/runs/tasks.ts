@@ -1,4 +1,3 @@
-import { isError } from "../../contracts/findings.ts";
 import type { Db } from "../../db/database.ts";
 import type { Forge } from "../forge.ts";
 import { countTurns } from "../gateway/transcript.ts";
@@ -7,12 +6,13 @@ import { windowOf } from "../gateway/window.ts";
 import { getProject } from "../projects/projects.ts";
 import { workingRevisionId } from "../revisions/write.ts";
 import type { Role } from "../roles/roles.ts";
-import { logEvent, type RunRef } from "./events.ts";
+import type { RunRef } from "./events.ts";
 import { handEditedPaths } from "./hand-edits.ts";
 import { getRunRow, updateAttempt } from "./runs.ts";
 
 export interface Task {
   run: RunRef;
+  job: "code" | "repair" | "criteria" | "bind" | "review";
   /** 0 for the request itself, N for the Nth repair. */
   round: number;
   /** The attempt that began its conversation: an earlier one, when this picks up from a pause. */
@@ -28,8 +28,9 @@ export interface TaskStart {
   answered: number;
 }
 
-export function taskId({ round }: Task): string {
-  return round === 0 ? "T-001" : `R-${String(round).padStart(3, "0")}`;
+export function taskId({ job, round }: Task): string {
+  const number = String(round).padStart(3, "0");
+  return { code: "T-001", repair: `R-${number}`, criteria: "criteria", bind: `J-${number}`, review: "review" }[job];
 }
 
 export function transcriptOf(task: Task): Omit<CallKey, "turn"> {
@@ -38,11 +39,7 @@ export function transcriptOf(task: Task): Omit<CallKey, "turn"> {
 
 /** Fixes what the task starts from, so that a replay starts from the same. */
 export async function beginTask({ db, gateway }: Forge, task: Task, role: Role): Promise<TaskStart> {
-  const { run, round } = task;
-  if (round > 0) {
-    const errors = (await getRunRow(db, run.ownerId, run.id)).findings.filter(isError).length;
-    await logEvent(db, run, `repair/${round}`, { type: "repair.started", round, errors });
-  }
+  const { run } = task;
   const model = await gateway.modelFor(run.id, role);
   return {
     revisionId: workingRevisionId(await getProject(db, run.ownerId, run.projectId)),

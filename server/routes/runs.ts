@@ -4,6 +4,7 @@ import { validator } from "hono-openapi";
 import { z } from "zod";
 import { RunEvent } from "../../contracts/events.ts";
 import { Run, RunChoices } from "../../contracts/runs.ts";
+import { adoptDraft, undoAdoption } from "../../features/runs/adopt.ts";
 import { cancelRun } from "../../features/runs/cancel.ts";
 import { resumeRun } from "../../features/runs/resume.ts";
 import { followEvents, getRun, getRunRow, listEvents } from "../../features/runs/runs.ts";
@@ -39,6 +40,12 @@ export const runRoutes = new Hono<ApiEnv>()
   )
   .post("/:id/cancel", documented("Stop a run and keep its work", Run), async (c) =>
     c.json(await cancelRun(c.var.forge, c.var.ownerId, c.req.param("id"))),
+  )
+  .post("/:id/adopt", documented("Make a run's held draft the project, although it failed", Run), async (c) =>
+    c.json(await adoptDraft(c.var.forge, c.var.ownerId, c.req.param("id"))),
+  )
+  .delete("/:id/adopt", documented("Go back to the version from before a draft was adopted", Run), async (c) =>
+    c.json(await undoAdoption(c.var.forge, c.var.ownerId, c.req.param("id"))),
   )
   .post(
     "/:id/resume",

@@ -17,18 +17,23 @@ test("a build takes the steps of this pipeline version", () => {
       .filter((name) => name.startsWith(`${prefix} `) && name.endsWith(" before"))
       .map((name) => name.split(" ")[1]);
   // If the steps have changed, runs that are under way cannot be replayed: raise PIPELINE_VERSION with them.
-  expect({ PIPELINE_VERSION, build: steps("build").join(" "), repair: steps("task1").join(" ") }).toEqual({
-    PIPELINE_VERSION: 2,
-    build: "claim check-0 check-1 commit",
+  expect({ PIPELINE_VERSION, build: steps("build").join(" "), repair: steps("repair1").join(" ") }).toEqual({
+    PIPELINE_VERSION: 3,
+    build: "claim check-0 journeys-0 check-1 commit",
     repair: "begin generate-network-id generate-agent-ids-0 model-0 tool-1/R-001/0/0 summarise",
   });
 });
 
 // `npm run bench -- chaos` is the long form, which kills at every boundary.
 test("SIGKILL at step boundaries and at random loses nothing, repeats no stored call, and leaves no process", async () => {
-  expect(chaos.expected).toMatchObject({ status: "succeeded", gapless: true, summary: "Built.\n\nMended." });
-  await chaos.torment({ checkpointing: true, every: 5, randomKills: 2 });
-  await chaos.torment({ checkpointing: false, every: 5, offset: 4, randomKills: 2 });
+  expect(chaos.expected).toMatchObject({
+    status: "succeeded",
+    gapless: true,
+    summary: "Built.\n\nMended.",
+    proof: { proven: true },
+  });
+  await chaos.torment({ checkpointing: true, every: 8, randomKills: 2 });
+  await chaos.torment({ checkpointing: false, every: 8, offset: 5, randomKills: 2 });
   finishing = chaos.finish();
   await finishing;
 

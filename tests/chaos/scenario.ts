@@ -3,15 +3,20 @@ import type { RunEvent } from "../../contracts/events.ts";
 import type { FileInfo } from "../../contracts/projects.ts";
 import type { Client } from "../support/forge.ts";
 import type { ModelRequest, Reply } from "../support/model.ts";
-import { app, call, done, write } from "../support/script.ts";
+import { app, call, done, type Journey, testing, write } from "../support/script.ts";
 
 /** Long enough for a kill to find a call in flight. */
 const THINKING_MS = 150;
 
-/** A build with a repair round, in which no tool call gives the same files if it is made twice. */
-export async function answer({ role, task, turn }: ModelRequest): Promise<Reply> {
+const GREETING: Journey = { text: "It says that it is well.", steps: [{ do: "expect", text: "Alive and well" }] };
+
+/** A build with a journey and a repair round, in which no tool call gives the same files if it is made twice. */
+export async function answer(request: ModelRequest): Promise<Reply> {
+  const { role, task, turn } = request;
   await sleep(THINKING_MS);
   if (role === "namer") return { text: "An App That Outlives Its Server" };
+  if (role === "tester") return testing([GREETING])(request);
+  if (role === "reviewer") return { calls: [call("report", { problems: [], pretend: ["It only greets."] })] };
   if (task === "R-001") {
     return {
       calls: [call("editFile", { path: "src/count.ts", oldText: '"one"', newText: "1" })],
@@ -31,7 +36,7 @@ export async function answer({ role, task, turn }: ModelRequest): Promise<Reply>
 
 /** All that a user can see of a finished build, less its times and ids. Two builds of the scenario must agree on it. */
 export async function outcomeOf(client: Client, runId: string) {
-  const { projectId, status, summary, changedFiles, findings } = await client.run(runId);
+  const { projectId, status, summary, changedFiles, findings, proof } = await client.run(runId);
   await client.until(async () => (await client.events(runId)).some(({ type }) => type === "project.named"));
   const events = await client.events(runId);
   const { files } = await client.json<{ files: FileInfo[] }>("GET", `/api/projects/${projectId}/files`);
@@ -40,10 +45,14 @@ export async function outcomeOf(client: Client, runId: string) {
     summary,
     changedFiles,
     findings,
+    proof: {
+      ...proof,
+      criteria: proof.criteria.map(({ screenshot, ...rest }) => ({ ...rest, seen: screenshot !== null })),
+    },
     files,
     name: (await client.project(projectId)).name,
     gapless: events.every(({ seq }, index) => seq === index + 1),
-    // The namer and the four checks run side by side, so their order is not fixed.
+    // The namer, the tester and the checks run side by side, so their order is not fixed.
     events: events.map(describe).sort(),
   };
 }

@@ -59,6 +59,7 @@ describe("calls that arrive as text", () => {
     ["a bare path", `src/App.tsx\n${fenced("tsx", "one")}`, "one\n"],
     ["a heading", `### 1. **File: \`src/App.tsx\`**\n\n${fenced("tsx", "one")}`, "one\n"],
     ["the fence", fenced('tsx title="src/App.tsx"', "one"), "one\n"],
+    ["its default export", fenced("jsx", "export default function App() {}"), "export default function App() {}\n"],
     ["a comment", fenced("tsx", "// src/App.tsx\none"), "// src/App.tsx\none\n"],
   ])("a file that is named by %s", (_name, written, content) => {
     expect(recover(written)).toEqual({ said: "", calls: [file("src/App.tsx", content)] });
@@ -133,6 +134,19 @@ describe("through the gateway", () => {
     await ask(0, undefined, long);
     await ask(0, undefined, { ...long, transcript: "next" });
     expect([requests.map(({ system }) => system), refused.length]).toEqual([["Short.", "Short."], 1]);
+  });
+
+  test("what answers the short prompt is read as a small model's, whatever was known before", async () => {
+    const text = `a.ts\n${fenced("ts", "one")}`;
+    const { ask } = await openWithModel("compatible", () => ({ text }), {
+      listed: [{ id: "narrow", contextTokens: 4096 }],
+    });
+    const reply = await ask(0, undefined, {
+      system: "A long prompt. ".repeat(1500),
+      forSmallModels: { system: "Short.", tools: TOOLS },
+      tools: TOOLS,
+    });
+    expect(reply.calls).toMatchObject([{ name: "createOrUpdateFiles" }]);
   });
 
   test("a recovered call goes back as a real one", async () => {

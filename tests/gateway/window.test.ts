@@ -78,6 +78,25 @@ test("a server that refuses without naming its window is sent less until it acce
   expect([refusedOnce > 2, sizes.length - refusedOnce, (await ledger()).length]).toEqual([true, 1, 3]);
 });
 
+test("a server that reports the same usage every time does not switch the window off", async () => {
+  const usage = { prompt_tokens: 3000, completion_tokens: 5 };
+  const reply = `data: ${JSON.stringify({ choices: [{ delta: { content: "Hi." }, finish_reason: "stop" }], usage })}\n\n`;
+  const server = await during(serve((_request, response) => response.end(reply)));
+  const { ask, stored } = await open({ environment: { OPENAI_BASE_URL: server.url, FORGE_CONTEXT_TOKENS: 32_000 } });
+  for (let turn = 0; turn < 10; turn += 1) await ask(turn, [user("word ".repeat(3000))]);
+  expect((await stored()).some(({ digest }) => digest !== null)).toBe(true);
+});
+
+test("when OpenRouter can afford only a shorter reply, that is asked for", async () => {
+  const message =
+    "This request requires more credits, or fewer max_tokens. You requested up to 64000 tokens, but can only afford 9000.";
+  const { ask, requests } = await openWithModel("openrouter", ({ body }) =>
+    body.max_tokens > 9000 ? { status: 402, error: { message } } : { text: "Hi." },
+  );
+  expect((await ask()).text).toBe("Hi.");
+  expect(requests.map(({ body }) => body.max_tokens)).toEqual([64_000, 9000]);
+});
+
 test("an opening that is too long gives way to the instructions, and those are never cut", async () => {
   const { ask, requests } = await openWithModel("ollama", () => ({ text: "Hi." }), named("tiny", 4096));
   await ask(0, [user(`${"A map of the project. ".repeat(2000)}${RULE}`)], { essentials: RULE });

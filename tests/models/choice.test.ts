@@ -5,7 +5,7 @@ import { chooseModel, type Wish } from "../../features/models/choice.ts";
 import { retirementNotice } from "../../features/models/refusals.ts";
 import { changeSettings, listChoices } from "../../features/models/settings.ts";
 import { loadSetup } from "../../features/models/setup.ts";
-import { CODER, NAMER } from "../../features/roles/roles.ts";
+import { BUG_HUNTER_FAST, CODER, NAMER } from "../../features/roles/roles.ts";
 import { scratchFolder } from "../db/child.ts";
 import { during, KEY, useGateway } from "../gateway/fixture.ts";
 import { type StandInModel, startProvider } from "../support/model.ts";
@@ -48,6 +48,18 @@ test("a role that does not write code keeps its own model, and otherwise follows
   expect(await ref(wish)).toBe("openai:gpt-6-luna");
   await changeSettings(models, ownerId, { roles: { namer: null } });
   expect(await ref(wish)).toBe("anthropic:claude-sonnet-5-5");
+});
+
+test("a quick role takes the cheap model of the provider in use, unless it is given one", async () => {
+  const { models, ownerId, ref } = await withThreeKeys();
+  const role = BUG_HUNTER_FAST;
+  expect([await ref({ role }), await ref({ role, project: "claude-opus-5-6" })]).toEqual([
+    "openai:gpt-6-luna",
+    "anthropic:claude-haiku-5-5",
+  ]);
+  await changeSettings(models, ownerId, { roles: { [role.id]: "gpt-5.2" } });
+  expect(await ref({ role })).toBe("openai:gpt-5.2");
+  expect(await (await withThreeKeys({}, [{ id: "gpt-5.2" }])).ref({ role })).toBe("openai:gpt-5.2");
 });
 
 test.each([

@@ -36,7 +36,7 @@ describe.each(KeyedProvider.options)("a key for %s", (provider) => {
     const settings = await save(KEY);
     await testProvider(models, ownerId, provider);
     expect(server.requests).toEqual([]);
-    expect(settings.roles.map(({ model }) => model?.split(":")[0])).toEqual([provider, provider]);
+    expect(new Set(settings.roles.map(({ model }) => model?.split(":")[0]))).toEqual(new Set([provider]));
     expect(JSON.stringify(settings)).not.toContain(KEY);
     const [row] = await db.select().from(providerAccounts).where(eq(providerAccounts.ownerId, ownerId));
     expect(row!.encryptedKey!.includes(KEY)).toBe(false);

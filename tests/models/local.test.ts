@@ -25,8 +25,10 @@ test("a running Ollama is found with no settings, and lists only what runs there
 
 test("OLLAMA_HOST alone is enough, as the address that Ollama was told to listen on", async () => {
   const { port } = new URL((await startOllama()).url);
-  const { ask } = await open({ environment: { OLLAMA_HOST: `0.0.0.0:${port}` } });
+  const { models, ownerId, ask } = await open({ environment: { OLLAMA_HOST: `0.0.0.0:${port}` } });
   expect((await ask()).text).toBe("Local.");
+  await changeLocal(models, ownerId, { on: false, contextTokens: 65_536 });
+  expect((await ask(1)).text).toBe("Local.");
 });
 
 test("while it is on, no other provider hears anything, whatever is chosen, and nothing is charged", async () => {

@@ -57,9 +57,9 @@ test.each(ProviderId.options)("a build of several turns and a repair passes thro
     { calls: [call("editFile", { path: "src/App.tsx", oldText: '"one"', newText: "1" })] },
   );
   const run = await submit("/api/projects", { prompt: "A counter", model: ref(provider) });
-  await forge.until(async () => (await forge.run(run.id)).usage.items.length === 2);
+  await forge.until(async () => (await forge.run(run.id)).usage.items.length === 5);
 
-  expect(run).toMatchObject({ status: "succeeded", model: ref(provider) });
+  expect(run).toMatchObject({ status: "succeeded" });
   expect((await forge.project(run.projectId)).model).toBe(ref(provider));
   expect(servers[provider].refused).toEqual([]);
   const { requests } = script;
@@ -73,8 +73,11 @@ test.each(ProviderId.options)("a build of several turns and a repair passes thro
   ]);
   const { items, costUsd } = (await forge.run(run.id)).usage;
   expect(items.map(({ role, model, calls }) => [role, model, calls]).sort()).toEqual([
-    ["coder", ref(provider), 6],
+    ["bug-hunter", ref(provider), 2],
+    ["coder", ref(provider), 4],
     ["namer", ref(provider), 1],
+    ["reviewer", ref(provider), 1],
+    ["tester", ref(provider), 1],
   ]);
   expect(costUsd === null ? "unknown" : costUsd > 0 ? "paid" : "free").toBe(
     provider === "compatible" ? "unknown" : provider === "ollama" ? "free" : "paid",
@@ -94,7 +97,10 @@ test("a project's model changes between messages and in the middle of a run, and
   await choose(ref("gemini"));
   thinking.open();
   const run = await forge.finished(started.id);
-  expect(run.usage.items.map(({ model }) => model)).toEqual([ref("anthropic"), ref("gemini")]);
+  expect(run.usage.items.filter(({ role }) => role === "coder").map(({ model }) => model)).toEqual([
+    ref("anthropic"),
+    ref("gemini"),
+  ]);
   expect(script.told(1)).toMatch(/Never use purple.*Change the heading.*<h1>One<\/h1>/s);
   expect(await forge.events(run.id)).toContainEqual(
     expect.objectContaining({ type: "model.compacted", reason: "model" }),
@@ -125,7 +131,37 @@ test("a small local model gets a short prompt and no editFile, and builds an app
   await forge.json("PUT", "/api/models/local", { on: false });
 
   expect(run).toMatchObject({ status: "succeeded", changedFiles: ["notes.txt", "src/App.tsx"], usage: { costUsd: 0 } });
-  expect(run.findings).toMatchObject([{ message: expect.stringContaining("The local model is on") }]);
+  expect(run.findings).toMatchObject(
+    ["The local model is on", "needs a larger model", "needs a larger model"].map((words) => ({
+      message: expect.stringContaining(words),
+    })),
+  );
   expect(script.requests[0]!.tokens).toBeLessThan(1500);
   expect(script.requests[0]!.toolNames).not.toContain("editFile");
+});
+
+test("a small model that takes over a waiting run is asked to finish it, and cannot replace what it has not seen", async () => {
+  script.play(finish("One"));
+  const { project } = await forge.build("An app");
+  await forge.put(project.id, "notes.txt", "Mine.");
+  script.play(
+    { calls: [write({ "src/App.tsx": app("Half") })] },
+    { text: "Next I will add the cart." },
+    { outOfCredit: true },
+  );
+  const run = await forge.change(project.id, "Add a cart");
+
+  await forge.json("PUT", "/api/models/local", { on: true, model: "qwen2.5-coder:1.5b" });
+  script.play(
+    { calls: [write({ "notes.txt": "Theirs." })] },
+    { calls: [call("readFiles", { files: ["src/App.tsx"] })] },
+    finish("Whole"),
+  );
+  await forge.json("POST", `/api/runs/${run.id}/resume`);
+  await forge.finished(run.id);
+  await forge.json("PUT", "/api/models/local", { on: false });
+  expect([await forge.file(project.id, "src/App.tsx"), await forge.file(project.id, "notes.txt")]).toEqual([
+    app("Whole"),
+    "Mine.",
+  ]);
 });

@@ -4,7 +4,6 @@ import { describe, expect, test } from "vitest";
 import { runs } from "../../db/schema/runs.ts";
 import { describeHistory } from "../../features/runs/earlier-requests.ts";
 import { describeFiles } from "../../features/runs/project-map.ts";
-import { hasStalled } from "../../features/runs/repairs.ts";
 import { useGateway } from "../gateway/fixture.ts";
 
 const { open } = useGateway();
@@ -65,23 +64,15 @@ describe("earlier requests", () => {
     expect(await historyOf([...rules, ...tweaks(400)], 0.1)).toContain("Never use purple.");
   });
 
+  test("keep a rule from the middle of a long one", async () => {
+    const filler = "Add another page of figures. ".repeat(100);
+    expect(await historyOf([`${filler}Never use the colour red. ${filler}`], 0.4)).toContain(
+      "Never use the colour red.",
+    );
+  });
+
   test("are all there while they fit", async () => {
     const history = await historyOf(tweaks(30));
     for (const prompt of tweaks(30)) expect(history).toContain(prompt);
   });
-});
-
-test.each([
-  ["a a a", true],
-  ["a ab abc", true],
-  ["a b a b", true],
-  ["a a", false],
-  ["a a b b", false],
-  ["aaa aa a", false],
-  ["a bcd bc b", false],
-])("whether rounds with the errors %s have stalled: %s", (rounds, stalled) => {
-  const standings = rounds
-    .split(" ")
-    .map((errors, round) => ({ round, errors: [...errors], revisionId: "", failedChecks: 1, summaryChars: 0 }));
-  expect(hasStalled(standings)).toBe(stalled);
 });

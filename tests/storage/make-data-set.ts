@@ -7,7 +7,7 @@ import { readMigrations } from "../../db/migrations.ts";
 import { backUpStopped } from "../../features/storage/backup.ts";
 import { startTestForge } from "../support/forge.ts";
 import { startModel } from "../support/model.ts";
-import { app, done, Script, write } from "../support/script.ts";
+import { app, done, Script, testing, write } from "../support/script.ts";
 import { dataSet } from "./data-sets.ts";
 import { survey } from "./survey.ts";
 
@@ -20,6 +20,7 @@ const forge = await startTestForge();
 try {
   await forge.json("PUT", "/api/models/providers/compatible", { apiKey: "sk-test-key", baseUrl: model.url });
   await forge.json("PATCH", "/api/models/settings", { roles: { namer: "gpt-6-luna" }, maxCostUsd: 2.5 });
+  script.tester = testing([{ text: "It has a heading.", steps: [{ do: "expect", role: "heading" }] }]);
   script.play({ calls: [write({ "src/App.tsx": app("Grüße 🌍") })], text: done() });
   const { project, run } = await forge.build("A greeting");
   assert.equal(run.status, "succeeded");

@@ -1,3 +1,4 @@
+import type { Step } from "../../contracts/steps.ts";
 import type { ModelRequest, Reply } from "./model.ts";
 
 /** A one-page app that passes every check. */
@@ -19,22 +20,60 @@ export function done(summary = "It is built."): string {
 
 type Line = Reply | ((request: ModelRequest) => Reply | Promise<Reply>);
 
-/** What the stand-in model says: the coder's replies in order, then a summary for as long as it is asked. */
+export interface Journey {
+  text: string;
+  steps: Step[];
+}
+
+/** A tester that freezes these criteria, saves their journeys when asked to, and leaves any that fail. */
+export function testing(journeys: Journey[], changes: object = {}) {
+  return ({ toolNames, turn, lastText }: ModelRequest): Reply => {
+    if (toolNames.includes("setCriteria"))
+      return { calls: [call("setCriteria", { add: journeys.map(({ text }) => text), ...changes })] };
+    const asked = [...lastText.matchAll(/^## (C-\d+): (.*)\nIt needs a journey/gm)];
+    const calls = asked.flatMap(([, criterion, text]) => {
+      const steps = journeys.find((journey) => journey.text === text)?.steps;
+      return steps ? [call("saveJourney", { criterion, steps })] : [];
+    });
+    return turn === 0 && calls.length > 0 ? { calls } : { text: "The app is at fault." };
+  };
+}
+
+const ADVISERS: Record<string, Line> = {
+  namer: { text: "A Small App for Testing Forge" },
+  tester: testing([]),
+  reviewer: { calls: [call("report", { problems: [] })] },
+  "bug-hunter-fast": { text: "1. One cause for all." },
+};
+
+const say = (line: Line, request: ModelRequest) => (typeof line === "function" ? line(request) : line);
+
+/** The least that each role which writes no code can say. Undefined for those that do. */
+export function advise(request: ModelRequest): Reply | Promise<Reply> | undefined {
+  const line = ADVISERS[request.role];
+  return line && say(line, request);
+}
+
+/** What the stand-in model says: the coder's and Bug Hunter's replies in order, then a summary for as long as it is asked. */
 export class Script {
   #lines: Line[] = [];
-  /** The coder's requests since the last `play`. */
+  /** The coder's and Bug Hunter's requests since the last `play`, and the other roles'. */
   requests: ModelRequest[] = [];
-  namer: Line = { text: "A Small App for Testing Forge" };
+  advised: ModelRequest[] = [];
+  namer = ADVISERS.namer as Line;
+  tester = ADVISERS.tester as Line;
+  reviewer = ADVISERS.reviewer as Line;
 
   play(...lines: Line[]): void {
     this.#lines = lines;
     this.requests = [];
+    this.advised = [];
   }
 
   readonly answer = (request: ModelRequest): Reply | Promise<Reply> => {
-    if (request.role !== "namer") this.requests.push(request);
-    const line = request.role === "namer" ? this.namer : (this.#lines.shift() ?? { text: done() });
-    return typeof line === "function" ? line(request) : line;
+    const adviser = { ...ADVISERS, namer: this.namer, tester: this.tester, reviewer: this.reviewer }[request.role];
+    (adviser ? this.advised : this.requests).push(request);
+    return say(adviser ?? this.#lines.shift() ?? { text: done() }, request);
   };
 
   /** What the coder was told ahead of its Nth reply. */

@@ -1,0 +1,54 @@
+import { hasCode } from "../../contracts/errors.ts";
+import { type CheckName, type CheckResult, type Finding, isError } from "../../contracts/findings.ts";
+import { CheckNotRun, type Problem } from "./check.ts";
+
+const MAX_FINDINGS_PER_CHECK = 50;
+const MAX_MESSAGE_CHARS = 2000;
+
+export interface Outcome {
+  result: CheckResult;
+  findings: Finding[];
+}
+
+export function outcomeOf(
+  check: CheckName,
+  status: CheckResult["status"],
+  problems: Problem[] = [],
+  durationMs = 0,
+): Outcome {
+  return { result: { check, status, durationMs }, findings: toFindings(check, problems) };
+}
+
+export async function timed(check: CheckName, run: () => Promise<Problem[]>): Promise<Outcome> {
+  const started = performance.now();
+  const elapsed = (): number => Math.round(performance.now() - started);
+  try {
+    const problems = await run();
+    return outcomeOf(
+      check,
+      problems.some(({ severity }) => severity === "error") ? "failed" : "passed",
+      problems,
+      elapsed(),
+    );
+  } catch (error) {
+    // These are the project's doing, so the agent hears of them. Anything else is Forge's, and no repair would help.
+    if (!(error instanceof CheckNotRun || hasCode(error, "preview_failed"))) throw error;
+    return outcomeOf(
+      check,
+      "not_run",
+      [{ message: `This check could not run. ${error.message}`, severity: "error" }],
+      elapsed(),
+    );
+  }
+}
+
+/** Errors first, each problem once, and no more than a reader can use. */
+function toFindings(check: CheckName, problems: Problem[]): Finding[] {
+  const findings = problems.map((problem) => ({
+    check,
+    ...problem,
+    message: problem.message.slice(0, MAX_MESSAGE_CHARS),
+  }));
+  const distinct = [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
+  return distinct.sort((a, b) => Number(isError(b)) - Number(isError(a))).slice(0, MAX_FINDINGS_PER_CHECK);
+}

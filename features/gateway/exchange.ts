@@ -1,0 +1,84 @@
+import { complete } from "../../adapters/providers/completion.ts";
+import { ProviderFailure } from "../../adapters/providers/failure.ts";
+import type { Completion } from "../../adapters/providers/types.ts";
+import { learn } from "../models/facts.ts";
+import type { Models } from "../models/models.ts";
+import { explainMissing } from "../models/refusals.ts";
+import { preambleFor } from "./preamble.ts";
+import type { Progress } from "./progress.ts";
+import { type Patience, timeLimits } from "./retry.ts";
+import { imagesIn } from "./transcript.ts";
+import type { ModelCall } from "./types.ts";
+import { type Asking, doesNotFit, type FittedRequest, fitRequest, narrowed, windowOf } from "./window.ts";
+
+const MAX_ADJUSTMENTS = 6;
+/** With less than this left to pay for, a reply would only be cut off. */
+const MIN_AFFORDABLE_TOKENS = 4000;
+
+export interface Exchange extends Asking {
+  request: FittedRequest;
+  completion: Completion;
+}
+
+interface Line {
+  models: Models;
+  patience: Patience;
+  progress: Progress;
+}
+
+/** Gets one answer. A refusal that says how the request could be made acceptable is free, and is taken as advice. */
+export async function exchange(
+  { models, patience, progress }: Line,
+  given: Omit<Asking, "preamble">,
+): Promise<Exchange> {
+  const { model, history } = given;
+  const last = history.at(-1);
+  const sameModel = last?.model === model.info.ref;
+  let call = model.sees ? given.call : withoutImages(given.call);
+  let windowTokens = Math.min(windowOf(model), sameModel ? last.windowTokens : Infinity);
+  let affordable: number | undefined;
+
+  for (const refusals: ProviderFailure[] = []; ; ) {
+    const asking = { ...given, call, preamble: preambleFor(model, call, windowTokens) };
+    const request = fitRequest(asking, windowTokens);
+    if (!request) throw refusals[0] ?? doesNotFit(model, windowTokens);
+    if (last && request.digest) await call.onProgress?.({ type: "compacted", reason: sameModel ? "length" : "model" });
+    try {
+      const completion = await progress.during(model.info.id, (listeners) =>
+        complete(model.endpoint, {
+          system: asking.preamble.system,
+          tools: asking.preamble.tools,
+          messages: request.messages,
+          maxOutputTokens: affordable ?? request.maxOutputTokens,
+          contextTokens: model.info.contextTokens ?? windowTokens,
+          headers: { "X-Forge-Role": call.role.id, "X-Forge-Task": call.task && headerValue(call.task) },
+          signal: call.signal,
+          ...timeLimits(patience, model.info.provider),
+          ...listeners,
+        }),
+      );
+      if (model.sees && call !== given.call) learn(models, model.endpoint, { sees: false });
+      return { ...asking, request, completion };
+    } catch (error) {
+      if (!(error instanceof ProviderFailure) || refusals.push(error) > MAX_ADJUSTMENTS) throw error;
+      if (error.code === "model_context_full") {
+        if (error.contextTokens) learn(models, model.endpoint, { contextTokens: error.contextTokens });
+        windowTokens = narrowed(request, error.contextTokens);
+      } else if (error.code === "model_rejected" && imagesIn(call.input).length > 0) {
+        call = withoutImages(call);
+      } else if (!affordable && (error.affordableTokens ?? 0) >= MIN_AFFORDABLE_TOKENS) {
+        affordable = error.affordableTokens;
+      } else {
+        throw error.code === "model_not_found" ? explainMissing(models, model.info, error) : error;
+      }
+    }
+  }
+}
+
+function withoutImages(call: ModelCall): ModelCall {
+  return { ...call, input: call.input.map(({ images: _, ...message }) => message) };
+}
+
+function headerValue(text: string): string {
+  return text.slice(0, 200).replace(/[^\x20-\x7e]/g, "?");
+}

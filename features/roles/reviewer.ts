@@ -1,0 +1,46 @@
+import type { Db } from "../../db/database.ts";
+import { renderPrompt } from "../../prompts/render.ts";
+import type { Forge } from "../forge.ts";
+import { changeProof, getProof } from "../journeys/store.ts";
+import { getProject } from "../projects/projects.ts";
+import { loadRevision } from "../revisions/revision.ts";
+import { diffTrees } from "../revisions/tree.ts";
+import { type Brief, MAP_CHARS, scaleOf } from "../runs/brief.ts";
+import type { RunRef } from "../runs/events.ts";
+import { describeFiles } from "../runs/project-map.ts";
+import { quoteFiles } from "../runs/quoted-files.ts";
+import { getRunRow, updateAttempt } from "../runs/runs.ts";
+import type { Task, TaskStart } from "../runs/tasks.ts";
+
+const QUOTED_BYTES = 80_000;
+const CHECK = "review";
+
+export interface Review {
+  problems: { file: string; line?: number; message: string }[];
+  pretend: string[];
+}
+
+export async function reviewBrief({ db }: Forge, { run }: Task, start: TaskStart): Promise<Brief> {
+  const { prompt, changedFiles } = await getRunRow(db, run.ownerId, run.id);
+  const project = await getProject(db, run.ownerId, run.projectId);
+  const draft = await loadRevision(db, start.revisionId);
+  const head = await loadRevision(db, project.headRevisionId);
+  const starter = await loadRevision(db, project.firstRevisionId);
+  const changed = new Set([...diffTrees(head.tree, draft.tree).map(({ path }) => path), ...changedFiles]);
+  changed.delete("package-lock.json");
+  const { text: files } = await quoteFiles(db, draft, [...changed], QUOTED_BYTES * scaleOf(start));
+  const known = (await getProof(db, run.id)).pretend.map((sentence) => `- ${sentence}`).join("\n") || "Nothing.";
+  const map = describeFiles(draft.tree, starter.tree, MAP_CHARS * scaleOf(start));
+  const render = (shown: string): string => renderPrompt("messages/review", { map, prompt, files: shown, known });
+  return { text: render(files), essentials: render("(Read those that you need.)"), files: new Map() };
+}
+
+/** A review only ever reports: what it finds are warnings. */
+export function storeReview(db: Db, run: RunRef, { problems, pretend }: Review): Promise<void> {
+  return changeProof(db, run, async (proof, tx) => {
+    const others = (await getRunRow(tx, run.ownerId, run.id)).warnings.filter(({ check }) => check !== CHECK);
+    const found = problems.map((problem) => ({ check: CHECK, ...problem, severity: "warning" as const }));
+    await updateAttempt(tx, run, { warnings: [...others, ...found] });
+    return { pretend: [...new Set([...proof.pretend, ...pretend])] };
+  });
+}

@@ -1,0 +1,59 @@
+import { and, eq, gt } from "drizzle-orm";
+import { ForgeError } from "../../contracts/errors.ts";
+import type { Run } from "../../contracts/runs.ts";
+import type { Db } from "../../db/database.ts";
+import { proofs } from "../../db/schema/journeys.ts";
+import { type RunRow, runs } from "../../db/schema/runs.ts";
+import type { Forge } from "../forge.ts";
+import { getProof, rebase, saveSuite, suiteOf } from "../journeys/store.ts";
+import { editsBetween, updateProject, writeHead } from "../revisions/write.ts";
+import { lockQueue } from "./queue.ts";
+import { getRun, getRunRow } from "./runs.ts";
+
+type Held = RunRow & { resultRevisionId: string; heldRevisionId: string };
+
+/** Makes a draft that was held back the project after all, with its criteria. */
+export function adoptDraft(forge: Forge, ownerId: string, runId: string): Promise<Run> {
+  return withHeldDraft(forge, ownerId, runId, async (tx, run) => {
+    const [proof, replaced] = [await getProof(tx, run.id), await suiteOf(tx, run.projectId)];
+    if (proof.replaced) return;
+    await writeHead(tx, run.projectId, await editsBetween(tx, run.resultRevisionId, run.heldRevisionId));
+    await updateProject(tx, run.projectId, { headWorks: false });
+    await saveSuite(tx, run, rebase(replaced, proof));
+    await tx.update(proofs).set({ replaced }).where(eq(proofs.runId, run.id));
+  });
+}
+
+export function undoAdoption(forge: Forge, ownerId: string, runId: string): Promise<Run> {
+  return withHeldDraft(forge, ownerId, runId, async (tx, run) => {
+    const { replaced } = await getProof(tx, run.id);
+    if (!replaced) return;
+    await writeHead(tx, run.projectId, await editsBetween(tx, run.heldRevisionId, run.resultRevisionId));
+    await updateProject(tx, run.projectId, { headWorks: true });
+    await saveSuite(tx, run, replaced);
+    await tx.update(proofs).set({ replaced: null }).where(eq(proofs.runId, run.id));
+  });
+}
+
+async function withHeldDraft(
+  { db, room }: Forge,
+  ownerId: string,
+  runId: string,
+  work: (tx: Db, run: Held) => Promise<void>,
+): Promise<Run> {
+  await room.require();
+  return db.transaction(async (tx) => {
+    await lockQueue(tx);
+    const run = await getRunRow(tx, ownerId, runId);
+    if (!run.heldRevisionId || run.status === "queued") throw new ForgeError("conflict", "This run has no held draft.");
+    const later = await tx
+      .select({ changedFiles: runs.changedFiles, heldRevisionId: runs.heldRevisionId })
+      .from(runs)
+      .where(and(eq(runs.projectId, run.projectId), gt(runs.position, run.position)));
+    if (later.some(({ changedFiles, heldRevisionId }) => changedFiles.length > 0 && !heldRevisionId)) {
+      throw new ForgeError("conflict", "A later run has changed the project. Continue this one to bring its work in.");
+    }
+    await work(tx, run as Held);
+    return getRun(tx, ownerId, runId);
+  });
+}
