@@ -23,12 +23,22 @@ function report(message, stack = "") {
   });
 }
 
+/** Where it was thrown, and the app's calls that led there. Their line numbers are of compiled code, and would mislead. */
+function ownFrames(stack) {
+  return stack
+    .split("\n")
+    .filter((line) => /:\/\/.*:\d+:\d+\)?$/.test(line))
+    .filter((line, index) => index === 0 || !line.includes("/node_modules/"))
+    .map((line) => line.trim().replace(/:\d+:\d+(?=\)?$)/, ""))
+    .join("\n");
+}
+
 function reportThrown(thrown) {
   try {
     const isError = thrown instanceof Error;
     const stack = isError ? String(thrown.stack ?? "") : "";
     if (/\/@vite\/client|-extension:\/\//.test(stack.match(/\S+:\/\/\S+/)?.[0] ?? "")) return;
-    report(isError || typeof thrown !== "object" ? String(thrown) : JSON.stringify(thrown), stack);
+    report(isError || typeof thrown !== "object" ? String(thrown) : JSON.stringify(thrown), ownFrames(stack));
   } catch {
     report("The app threw a value that is not an error.");
   }
@@ -41,9 +51,10 @@ function listen(hot) {
 
   hot.on("vite:error", ({ err: { message, id, loc, frame } }) => {
     isExplained = true;
-    const place = id ? `${id.split("?")[0]}${loc ? `:${loc.line}` : ""}\n` : "";
-    const [text, stack] = [message, place + (frame ?? "")].map((part) => part.replaceAll(`${PROJECT_ROOT}/`, ""));
-    report(text, stack);
+    const place = id ? `${id.split("?")[0]}${loc ? `:${loc.line}` : ""}: ` : "";
+    // The parser draws its excerpt of the code into the message.
+    const [words, excerpt = frame] = `${place}${message}`.replaceAll(`${PROJECT_ROOT}/`, "").split(/\n(?= *╭)/);
+    report(words, excerpt);
   });
 
   addEventListener(

@@ -29,8 +29,8 @@ describe("a run's activity", () => {
       { type: "message", role: "coder", text: "There." },
     );
     expect(activity).toMatchObject({ writing: ["a.ts", "b.ts"], now: "Writing b.ts" });
-    expect(activity.steps.map(({ speaker }) => speaker)).toEqual([undefined, "tester", undefined, "coder", undefined]);
-    expect(activity.steps[2]).toMatchObject({ text: "Criteria frozen: 2 added, 1 retired" });
+    expect(activity.steps.map(({ speaker }) => speaker)).toEqual([undefined, "tester", "coder", undefined]);
+    expect(activity.steps[1]).toMatchObject({ text: "Criteria frozen: 2 added, 1 retired" });
   });
 
   it("gives the status line to each later role in its turn", () => {

@@ -49,11 +49,16 @@ it("goes from a prompt through live activity to a preview, a name and a summary"
   await page.getByRole("button", { name: /^Cost unknown/ }).waitFor();
   expect(await activity.count()).toBe(0);
   expect(await page.getByRole("list", { name: "Checks" }).getByRole("listitem").allTextContents()).toEqual([
+    "Integrity passed",
     "Types passed",
     "Lint passed",
     "Build passed",
     "Browser passed",
   ]);
+  expect(await page.getByRole("region", { name: "Proof" }).textContent()).toMatch(
+    /^Not proven.*Still wrong.*nothing has tried/,
+  );
+  expect(await page.getByRole("link", { name: "Download Playwright tests" }).count()).toBe(0);
   await page.setViewportSize({ width: 390, height: 800 });
   expect(await accessibilityFaults(page)).toEqual([]);
 });

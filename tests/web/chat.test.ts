@@ -31,6 +31,7 @@ it("offers Continue when the agent runs out of turns", async () => {
   script.play(...Array.from({ length: 20 }, (_, turn) => ({ calls: [write({ [`notes/${turn}.txt`]: "A note" })] })));
   await send(page, "Something long");
   await button(/^Not finished/).waitFor();
+  await button(/^Findings/).click();
   await page.getByRole("list", { name: "Findings" }).waitFor();
   expect(await accessibilityFaults(page)).toEqual([]);
 

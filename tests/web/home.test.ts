@@ -14,7 +14,7 @@ it.each((await listExamples()).slice(0, 1))(
     const { page, model } = session;
     await page.getByRole("region", { name: "Examples" }).getByRole("button", { name }).click();
     await page.getByText("a model made this earlier").waitFor();
-    await page.getByRole("button", { name: /^Done.*No model call/ }).waitFor();
+    await page.getByRole("button", { name: /^Proven.*No model call/ }).waitFor();
     await preview(page).getByRole("heading").first().waitFor();
     expect(model.requests).toEqual([]);
 

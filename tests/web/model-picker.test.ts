@@ -131,7 +131,7 @@ it("uses a model for one message, or for the whole project", async () => {
   await pickModel(page, "luna");
   expect(await modelOfNextRun()).toBe("gpt-6-luna");
 
-  await picker(page).click();
+  await page.getByRole("button", { name: "Model: gpt-6-luna, This project" }).click();
   await page.getByRole("radio", { name: "For this project" }).check();
   await option(page, /^claude-sonnet-5-5/).waitFor();
   expect(await faultsAtBothWidths(page)).toEqual([]);

@@ -12,12 +12,14 @@ interface FirstFewProps {
 /** A list that shows its first `count` items, and the rest when asked. */
 export function FirstFew({ label, count, className, children }: FirstFewProps): ReactNode {
   const [showsAll, setShowsAll] = useState(false);
+  // The button takes as much room as one more item.
+  const isLong = children.length > count + 1;
   return (
     <div>
       <ul aria-label={label} className={className}>
-        {showsAll ? children : children.slice(0, count)}
+        {showsAll || !isLong ? children : children.slice(0, count)}
       </ul>
-      {children.length > count && (
+      {isLong && (
         <Button
           variant="quiet"
           size="small"

@@ -90,7 +90,12 @@ function addStep(steps: Step[], event: RunEvent): void {
       break;
     default: {
       const note = noteOf(event);
-      if (note) steps.push({ seq, ...note });
+      if (!note) break;
+      // It says more than the call that made it, so it takes that call's place.
+      const call =
+        note.kind === "frozen" && steps.findLast((step) => step.kind === "tool" && step.tool === "setCriteria");
+      if (call) Object.assign(call, note);
+      else steps.push({ seq, ...note });
     }
   }
 }

@@ -26,6 +26,12 @@ const STATES = {
   not_run: { words: "did not run", icon: <Minus className="size-3.5" /> },
 };
 
+/** More checks than fit on a line make two even ones. */
+const COLUMNS: Record<number, string> = {
+  6: "grid grid-cols-[auto_auto_auto]",
+  7: "grid grid-cols-[auto_auto_auto_auto]",
+};
+
 const FIRST_FINDINGS = 5;
 
 interface ChecksProps {
@@ -36,11 +42,14 @@ interface ChecksProps {
 }
 
 export function Checks({ results, started = [], pending = [] }: ChecksProps): ReactNode {
+  const names = (Object.keys(CHECKS) as CheckName[]).filter(
+    (name) => started.includes(name) || results.some(({ check }) => check === name),
+  );
+  const layout = COLUMNS[names.length] ?? "flex flex-wrap";
   return (
-    <ul aria-label="Checks" className="flex flex-wrap gap-x-2.5 text-xs">
-      {(Object.keys(CHECKS) as CheckName[]).map((name) => {
+    <ul aria-label="Checks" className={`${layout} gap-x-2.5 text-xs`}>
+      {names.map((name) => {
         const result = results.find(({ check }) => check === name);
-        if (!result && !started.includes(name)) return null;
         const state = result?.status ?? (pending.includes(name) ? "running" : "not_run");
         const { words, icon } = STATES[state];
         const time = result && state !== "not_run" ? ` in ${(result.durationMs / 1000).toFixed(1)}s` : "";
@@ -48,7 +57,7 @@ export function Checks({ results, started = [], pending = [] }: ChecksProps): Re
           <li
             key={name}
             title={`${CHECKS[name]} ${words}${time}`}
-            className={`relative flex h-6.5 items-center gap-0.75 ${state === "not_run" ? "text-muted" : ""}`}
+            className={`relative flex min-h-6 items-center gap-1 *:first:shrink-0 ${state === "not_run" ? "text-muted" : ""}`}
           >
             {icon}
             <span>

@@ -30,7 +30,7 @@ const ENDINGS: Partial<Record<RunStatus, Ending>> = {
   waiting: { label: "Waiting for you", icon: <CirclePause className="size-3.5 text-warn" /> },
 };
 
-/** A list of changed files longer than this starts folded. */
+/** A list of changed files longer than this starts folded, as does any beneath criteria. */
 const FEW_FILES = 6;
 
 export function endingOf({ proof, kind, status, findings }: Run): Ending | undefined {
@@ -98,7 +98,7 @@ function Evidence({ run, isLatest }: { run: Run; isLatest: boolean }): ReactNode
         <Disclosure
           key={String(isLatest)}
           summary={filesHeading}
-          startsOpen={isLatest && changedFiles.length <= FEW_FILES}
+          startsOpen={isLatest && changedFiles.length <= FEW_FILES && run.proof.criteria.length === 0}
         >
           <ul aria-label="Changed files" className="pl-5.5">
             {changedFiles.map((path) => (
