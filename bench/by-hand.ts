@@ -6,28 +6,42 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { promisify, stripVTControlCharacters } from "node:util";
 import type { Browser } from "../adapters/browser/browser.ts";
-import { checkPages } from "../features/checks/page.ts";
 import { elapsed } from "./measure.ts";
 
 /** In place of oxlint. typescript-eslint does not install beside TypeScript 7, so the compiler is version 6. */
 const ESLINT_PACKAGES = { eslint: "10.17.0", "typescript-eslint": "8.79.0", typescript: "6.0.3" };
 const ESLINT_CONFIG = 'import tseslint from "typescript-eslint";\nexport default tseslint.configs.recommended;\n';
 
-/** Checks an app as a person would, one step after another, and resolves to each step's time. Any failure throws. */
-export async function checkByHand(files: Map<string, Buffer>, browser: Browser): Promise<Record<string, number>> {
+export interface HandApp {
+  folder: string;
+  installMs: number;
+  /** tsc, ESLint, a build, the dev server and then `browse`, one after another and with no caches. Any failure throws. */
+  check(browse: (app: Parameters<Browser["open"]>[0]) => Promise<unknown>): Promise<Record<string, number>>;
+}
+
+/** Lends `work` an app that has been set up as a person would: in a folder, with a cold `npm install`. */
+export async function withHandApp<T>(files: Map<string, Buffer>, work: (app: HandApp) => Promise<T>): Promise<T> {
   const root = await mkdtemp(join(tmpdir(), "forge-bench-"));
-  const cwd = join(root, "app");
-  const run = (program: string, ...args: string[]): Promise<unknown> => promisify(execFile)(program, args, { cwd });
+  const folder = join(root, "app");
+  try {
+    await writeApp(folder, files);
+    const install = ["install", "--cache", join(root, "npm-cache"), "--no-audit", "--no-fund"];
+    const installMs = await elapsed(() => promisify(execFile)("npm", install, { cwd: folder }));
+    return await work({ folder, installMs, check: (browse) => checkInSeries(folder, browse) });
+  } finally {
+    await rm(root, { recursive: true, force: true });
+  }
+}
+
+async function checkInSeries(cwd: string, browse: Parameters<HandApp["check"]>[0]): Promise<Record<string, number>> {
   const bin = (name: string): string => join(cwd, "node_modules/.bin", name);
-  await writeApp(cwd, files);
+  const run = (name: string, ...args: string[]): Promise<unknown> => promisify(execFile)(bin(name), args, { cwd });
+  await rm(join(cwd, "node_modules/.vite"), { recursive: true, force: true });
 
   const times: Record<string, number> = {};
-  times.install = await elapsed(() =>
-    run("npm", "install", "--cache", join(root, "npm-cache"), "--no-audit", "--no-fund"),
-  );
-  times.tsc = await elapsed(() => run(bin("tsc")));
-  times.eslint = await elapsed(() => run(bin("eslint"), "src"));
-  times.build = await elapsed(() => run(bin("vite"), "build"));
+  times.tsc = await elapsed(() => run("tsc"));
+  times.eslint = await elapsed(() => run("eslint", "src"));
+  times.build = await elapsed(() => run("vite", "build"));
 
   const server = spawn(bin("vite"), ["--host", "127.0.0.1", "--port", "0"], {
     cwd,
@@ -41,16 +55,13 @@ export async function checkByHand(files: Map<string, Buffer>, browser: Browser):
         port = Number(/127\.0\.0\.1:(\d+)\//.exec(output)?.[1]);
       }
     });
-    times.browser = await elapsed(async () => {
-      const app = { connect: () => connect(port, "127.0.0.1"), signal: new AbortController().signal };
-      const problems = await browser.open(app, (site) => checkPages(site, { output: () => "" }));
-      if (problems.some(({ severity }) => severity === "error")) throw new Error(JSON.stringify(problems));
-    });
+    times.browser = await elapsed(() =>
+      browse({ connect: () => connect(port, "127.0.0.1"), signal: new AbortController().signal }),
+    );
     return times;
   } finally {
     server.kill();
     await once(server, "exit");
-    await rm(root, { recursive: true, force: true });
   }
 }
 

@@ -27,7 +27,7 @@ const REFUSED_VALUE = /Malformed value|Cannot type text into input|cannot be fil
 /** Takes a click, fill, choose or press step if that is possible at this moment, or says why it is not. */
 export async function act(tab: Tab, step: Step): Promise<Attempt> {
   if (!hasTarget(step)) return press(tab, step);
-  const found = await find(tab, step, step.do !== "click");
+  const found = await find(tab, step, { wantsField: step.do !== "click" });
   if (found.count === 0) return missing(step, found);
   if (found.count > 1) return ambiguous(step, found);
   if (step.do === "choose") return choose(tab, step);

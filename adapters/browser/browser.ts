@@ -2,7 +2,7 @@ import type { Duplex } from "node:stream";
 import type { Site } from "./site.ts";
 
 export interface Browser {
-  /** Starts the browser if it is not running, or throws `browser_unavailable` with the fix. */
+  /** Starts the browser, and opens a page for the next `open`. Throws `browser_unavailable` with the fix. */
   start(): Promise<void>;
   /**
    * Lends `work` the app, in profiles that reach it and public addresses, and nothing else. Its scripts are fetched

@@ -2,6 +2,7 @@ import type { Browser as PlaywrightBrowser } from "playwright-core";
 import { ForgeError } from "../../contracts/errors.ts";
 import type { App, Browser } from "./browser.ts";
 import { openSite } from "./open.ts";
+import { Profiles } from "./profiles.ts";
 import type { Site } from "./site.ts";
 
 export interface ChromiumOptions {
@@ -13,6 +14,8 @@ export interface ChromiumOptions {
 const DISABLED_FEATURES = [
   // Each window would start renderers for a toolbar that nobody sees, at more cost than the page itself.
   "InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup",
+  // Each profile would start a renderer that it never uses, and each load would build its frame anew.
+  "SpareRendererForSitePerProcess,RenderDocument",
   // This list replaces Playwright's own, so it repeats what matters of that.
   "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable",
   "PaintHolding,LensOverlay,MediaRouter,Translate,OptimizationHints,NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled",
@@ -30,6 +33,8 @@ const FLAGS = [
 /** One Chromium, started on first use and again if it dies. */
 export function createChromium(options: ChromiumOptions): Browser {
   let running: Promise<PlaywrightBrowser> | undefined;
+  /** A page that no app has seen, opened while the model writes. */
+  let spare: Profiles | undefined;
 
   const start = (): Promise<PlaywrightBrowser> => {
     const forget = (): void => {
@@ -46,9 +51,21 @@ export function createChromium(options: ChromiumOptions): Browser {
   };
 
   return {
-    start: async (): Promise<void> => void (await start()),
-    open: <T>(app: App, work: (site: Site) => Promise<T>): Promise<T> => openSite(start, app, work),
-    close: async (): Promise<void> => (await running?.catch(() => undefined))?.close(),
+    start: async (): Promise<void> => {
+      await start();
+      spare ??= new Profiles(start).prepare();
+    },
+    open: async <T>(app: App, work: (site: Site) => Promise<T>): Promise<T> => {
+      app.signal.throwIfAborted();
+      const profiles = spare ?? new Profiles(start);
+      spare = undefined;
+      return openSite(profiles, app, work);
+    },
+    close: async (): Promise<void> => {
+      spare?.close();
+      spare = undefined;
+      await (await running?.catch(() => undefined))?.close();
+    },
   };
 }
 

@@ -1,4 +1,4 @@
-import { hasTarget, type Step } from "../../contracts/steps.ts";
+import type { Step } from "../../contracts/steps.ts";
 import { type ElementState, type Found, find, type Miss, missing } from "./find.ts";
 import { ORIGIN } from "./front.ts";
 import { fits, patternsOf } from "./patterns.ts";
@@ -17,8 +17,12 @@ export function isNegative({ is, count }: Step): boolean {
 
 /** Why an `expect` step does not hold at this moment, or null if it does. */
 export async function judge(tab: Tab, step: Step): Promise<Miss | null> {
-  if (hasTarget(step)) return judgeElements(step, await find(tab, step));
-  return step.path === undefined ? judgeDownload(tab, step.download ?? "") : judgePath(tab.path, step.path);
+  if (step.path !== undefined) return judgePath(tab.path, step.path);
+  if (step.download !== undefined) return judgeDownload(tab, step.download);
+  const miss = judgeElements(step, await find(tab, step));
+  if (!miss || isNegative(step) || step.count !== undefined) return miss;
+  // Steps are written from the accessibility tree, in which text for screen readers looks like any other.
+  return judgeElements(step, await find(tab, step, { spoken: true })) && miss;
 }
 
 function judgeElements(step: Step, found: Found): Miss | null {

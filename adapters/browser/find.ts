@@ -30,12 +30,19 @@ export interface Found {
   elements: ElementState[];
 }
 
+interface Manner {
+  /** A label is first looked for on form controls. */
+  wantsField?: boolean;
+  /** Text for screen readers counts as shown. */
+  spoken?: boolean;
+}
+
 const MAX_NAMES = 6;
 
 /** The page keeps what was found, for the action that follows. */
-export function find(tab: Tab, target: Target, wantsField = false): Promise<Found> {
+export function find(tab: Tab, target: Target, manner: Manner = {}): Promise<Found> {
   const { within, nth } = target;
-  const query = { ...compile(target), within: within && compile(within), nth, wantsField };
+  const query = { ...compile(target), within: within && compile(within), nth, ...manner };
   return tab.read(async () => {
     await Promise.all([...handOver(tab.page, target, "target"), ...handOver(tab.page, within ?? {}, "within")]);
     return tab.page.evaluate<Found>(call("find", [query]));

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer, type IncomingMessage, type OutgoingHttpHeaders, request, type ServerResponse } from "node:http";
 import { createRequire } from "node:module";
-import type { AddressInfo } from "node:net";
+import { type AddressInfo, Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import { createEgressProxy } from "../network/egress-proxy.ts";
 
@@ -30,15 +30,15 @@ interface Answer {
 export class Front {
   /** Goes up when the dev server bundles its packages again. Scripts of two editions do not work together. */
   edition = 0;
-  readonly #connect: () => Duplex;
+  /** Opens a stream to the app's server. A front may be set up before it is known for which app. */
+  connect: () => Duplex = () => new Socket().destroy();
   readonly #server = createServer({ requestTimeout: 0 });
   readonly #scripts = new Map<string, Promise<Answer>>();
   readonly #versions = new Map<string, string>();
   #bytes = 0;
 
-  constructor(connect: () => Duplex) {
-    this.#connect = connect;
-    const proxy = createEgressProxy({ routes: { [`${APP_HOST}:80`]: connect } });
+  constructor() {
+    const proxy = createEgressProxy({ routes: { [`${APP_HOST}:80`]: () => this.connect() } });
     for (const event of ["connect", "upgrade"]) this.#server.on(event, (...sent) => proxy.emit(event, ...sent));
     this.#server.on("request", (incoming: IncomingMessage, response: ServerResponse) => {
       const answer = this.#answer(incoming);
@@ -73,13 +73,15 @@ export class Front {
     this.#noteVersion(new URL(url));
     const answer = this.#scripts.get(url) ?? this.#fetch(url, headers.accept);
     this.#scripts.set(url, answer);
+    // A connection that failed says nothing about the script.
+    answer.catch(() => this.#scripts.get(url) === answer && this.#scripts.delete(url));
     return answer;
   }
 
   async #fetch(url: string, accept = "*/*"): Promise<Answer> {
     const { edition } = this;
     const outgoing = request({
-      createConnection: this.#connect,
+      createConnection: () => this.connect(),
       path: url.slice(ORIGIN.length),
       headers: { host: APP_HOST, accept, "sec-fetch-dest": "script", connection: "close" },
     });

@@ -1,22 +1,13 @@
-import type { Browser as PlaywrightBrowser } from "playwright-core";
 import type { App } from "./browser.ts";
-import { Front } from "./front.ts";
 import { outline } from "./outline.ts";
 import { play } from "./play.ts";
-import { Profiles } from "./profiles.ts";
+import type { Profiles } from "./profiles.ts";
 import type { Site } from "./site.ts";
 import { survey } from "./survey.ts";
 
-/** Nothing is started until `work` uses the site, and nothing outlives it. */
-export async function openSite<T>(
-  browser: () => Promise<PlaywrightBrowser>,
-  app: App,
-  work: (site: Site) => Promise<T>,
-): Promise<T> {
-  app.signal.throwIfAborted();
-  const over = new AbortController();
-  const front = new Front(() => app.connect());
-  const profiles = new Profiles(browser, front, await front.listen(), AbortSignal.any([app.signal, over.signal]));
+/** Gives the profiles to one app, and closes them when `work` is done. */
+export async function openSite<T>(profiles: Profiles, app: App, work: (site: Site) => Promise<T>): Promise<T> {
+  profiles.assign(app);
   try {
     return await work({
       survey: ({ marker }) => profiles.use({}, (tab) => survey(tab, marker)),
@@ -24,8 +15,6 @@ export async function openSite<T>(
       play: (steps, options) => profiles.use(options, (tab) => play(tab, steps)),
     });
   } finally {
-    over.abort();
     profiles.close();
-    front.close();
   }
 }

@@ -1,6 +1,8 @@
 import { availableParallelism } from "node:os";
+import type { Duplex } from "node:stream";
 import type { BrowserContext, CDPSession, Page, Browser as PlaywrightBrowser } from "playwright-core";
-import { EMPTY_PAGE, type Front, ORIGIN } from "./front.ts";
+import type { App } from "./browser.ts";
+import { EMPTY_PAGE, Front, ORIGIN } from "./front.ts";
 import { pageScript } from "./in-page/script.ts";
 import type { PlayOptions } from "./site.ts";
 import { DESKTOP, PHONE, Tab } from "./tab.ts";
@@ -18,22 +20,32 @@ interface Profile {
   edition: number;
 }
 
-/** Lends clean profiles, a few at a time. One that can be wiped is used again, with the app's scripts still compiled. */
+/** Lends one app clean profiles, a few at a time. One that can be wiped is used again, with the app's scripts still compiled. */
 export class Profiles {
   readonly #browser: () => Promise<PlaywrightBrowser>;
-  readonly #front: Front;
-  readonly #proxy: string;
-  readonly #signal: AbortSignal;
+  readonly #front = new Front();
+  readonly #closed = new AbortController();
   readonly #contexts: Promise<BrowserContext>[] = [];
   readonly #used: Profile[] = [];
   readonly #waiting: (() => void)[] = [];
+  #signal = this.#closed.signal;
+  #proxy: Promise<string> | undefined;
+  #ready: Promise<Profile | null> | undefined;
   #free = AT_ONCE;
 
-  constructor(browser: () => Promise<PlaywrightBrowser>, front: Front, proxy: string, signal: AbortSignal) {
+  constructor(browser: () => Promise<PlaywrightBrowser>) {
     this.#browser = browser;
-    this.#front = front;
-    this.#proxy = proxy;
-    this.#signal = signal;
+  }
+
+  /** Opens the first page ahead of need. Should that fail, it is tried again when somebody waits for it. */
+  prepare(): this {
+    this.#ready = this.#create().catch(() => null);
+    return this;
+  }
+
+  assign(app: App): void {
+    this.#front.connect = (): Duplex => app.connect();
+    this.#signal = AbortSignal.any([app.signal, this.#closed.signal]);
   }
 
   async use<T>(options: Partial<PlayOptions>, job: (tab: Tab) => Promise<T>): Promise<T> {
@@ -42,7 +54,7 @@ export class Profiles {
     try {
       for (let restarts = 0; ; restarts += 1) {
         this.#signal.throwIfAborted();
-        const profile = (await this.#wiped()) ?? (await this.#bounded(this.#create()));
+        const profile = (await this.#wiped()) ?? (await this.#bounded(this.#fresh()));
         const result = await this.#lend(profile, options, job);
         if (profile.edition === this.#front.edition || restarts === MAX_RESTARTS) return result;
       }
@@ -54,6 +66,8 @@ export class Profiles {
   }
 
   close(): void {
+    this.#closed.abort();
+    this.#front.close();
     for (const context of this.#contexts) discard(context);
   }
 
@@ -90,11 +104,21 @@ export class Profiles {
     return undefined;
   }
 
+  async #fresh(): Promise<Profile> {
+    const preparing = this.#ready;
+    this.#ready = undefined;
+    const ready = await preparing;
+    return ready && !ready.page.isClosed() ? ready : this.#create();
+  }
+
   async #create(): Promise<Profile> {
     const browser = await this.#browser();
     this.#signal.throwIfAborted();
+    this.#proxy ??= this.#front.listen();
+    const server = await this.#proxy;
+    this.#signal.throwIfAborted();
     const opening = browser.newContext({
-      proxy: { server: this.#proxy, bypass: "<-loopback>" },
+      proxy: { server, bypass: "<-loopback>" },
       viewport: DESKTOP,
       locale: "en-US",
       timezoneId: "UTC",
@@ -107,6 +131,8 @@ export class Profiles {
     const page = await context.newPage();
     // Accepting fails only if the page has gone.
     page.on("dialog", (dialog) => void dialog.accept(dialog.defaultValue()).catch(() => {}));
+    // This starts the process that will run the app.
+    await page.goto(EMPTY_PAGE);
     return { page, session: await context.newCDPSession(page), edition: this.#front.edition };
   }
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CDPSession, Page } from "playwright-core";
-import { type Front, ORIGIN } from "./front.ts";
+import { EMPTY_PAGE, type Front, ORIGIN } from "./front.ts";
 import { call, type Pulse } from "./in-page/script.ts";
 import { LOAD_TIMEOUT_MS, shortUrl, Watch } from "./watch.ts";
 import { within } from "./within.ts";
@@ -19,9 +19,13 @@ const ANSWER_TIMEOUT_MS = 10_000;
 const RESTLESS_MS = 5000;
 /** How long a page must be still before it is taken to have nothing more to show. */
 const STILL_MS = 300;
-const POLL_MS = 20;
+const RESTLESS_FRAMES = 20;
+const POLL_MS = 10;
 const MAX_TIMERS = 100;
-const NAVIGATED = /context was destroyed|Cannot find context|interrupted by another navigation|ERR_ABORTED/;
+const NAVIGATED =
+  /context was destroyed|Cannot find context|interrupted by another navigation|ERR_ABORTED|Unable to capture|Not attached to an active page/;
+/** The address is a file's, or was refused with an empty answer. */
+const NO_PAGE = /Download is starting|ERR_HTTP_RESPONSE_CODE|ERR_TOO_MANY_REDIRECTS|ERR_EMPTY_RESPONSE/;
 
 export class Frozen extends Error {}
 
@@ -32,7 +36,9 @@ export class Tab {
   frozen = false;
   readonly #session: CDPSession;
   readonly #signal: AbortSignal;
+  /** This page never stops changing, or never stops asking, so that is not waited for again. */
   #restless = false;
+  #polls = false;
 
   constructor({ page, session }: { page: Page; session: CDPSession }, front: Front, signal: AbortSignal) {
     this.page = page;
@@ -49,13 +55,12 @@ export class Tab {
   async load(path?: string): Promise<Pulse> {
     const options = { waitUntil: "commit", timeout: 0 } as const;
     const going = path === undefined ? this.page.reload(options) : this.page.goto(ORIGIN + path, options);
-    const arriving = going.catch((error: Error) => {
-      // The page sent us on, or the address was a file, or its server refused with an empty answer.
-      if (!NAVIGATED.test(error.message) && !/Download is starting|ERR_HTTP_RESPONSE_CODE/.test(error.message))
-        throw error;
+    const arriving = going.catch(async (error: Error) => {
+      if (NO_PAGE.test(error.message)) await this.page.goto(EMPTY_PAGE, options).catch(() => {});
+      else if (!NAVIGATED.test(error.message)) throw error;
     });
     await this.answer(arriving, LOAD_TIMEOUT_MS);
-    this.#restless = false;
+    [this.#restless, this.#polls] = [false, false];
     return this.drain();
   }
 
@@ -69,8 +74,7 @@ export class Tab {
     );
     const answered = await within(ms, wrapped, this.#signal);
     if (answered) return answered.value;
-    this.frozen = true;
-    throw new Frozen();
+    return this.#freeze();
   }
 
   /** Reads from the page, and again if it navigates meanwhile, as apps do. */
@@ -82,8 +86,7 @@ export class Tab {
         if (!(error instanceof Error && NAVIGATED.test(error.message))) throw error;
       }
     }
-    this.frozen = true;
-    throw new Frozen();
+    return this.#freeze();
   }
 
   /** Calls a function of the scripts in `in-page`. */
@@ -93,23 +96,25 @@ export class Tab {
 
   /** Waits for the work that is under way: loading, requests and rendering. No timer is run. */
   async drain(): Promise<Pulse> {
+    const { watch } = this;
     const began = Date.now();
-    for (let changing = 0; ; ) {
-      const [traffic, asked] = [this.watch.traffic, Date.now()];
+    let [changingMs, frames] = [0, 0];
+    for (;;) {
+      const [traffic, asked] = [watch.traffic, Date.now()];
       const pulse = await this.ask<Pulse>("pulse");
-      const isOverdue = Date.now() - began > LOAD_TIMEOUT_MS;
-      if (!pulse.isParsed && isOverdue) {
-        this.frozen = true;
-        throw new Frozen();
+      const waited = Date.now() - began;
+      if (!pulse.isParsed) {
+        if (waited > LOAD_TIMEOUT_MS) this.#freeze();
+        continue;
       }
-      if (pulse.isParsed && (isOverdue || this.watch.heard.errors.length > 0)) return pulse;
-      if (!pulse.isParsed || (this.watch.isWaiting && !(this.#restless && Date.now() - began > STILL_MS))) {
-        await this.#pause();
-        this.#restless ||= pulse.isParsed && Date.now() - began > LOAD_TIMEOUT_MS / 2;
-      } else if (this.#restless || (!pulse.isWorking && traffic === this.watch.traffic)) return pulse;
+      if (watch.heard.errors.length > 0) return pulse;
+      this.#polls ||= waited > LOAD_TIMEOUT_MS;
+      if (!this.#polls && (watch.isWaiting || traffic !== watch.traffic)) {
+        while (watch.isWaiting && Date.now() - asked < PAUSE_MS) await this.#pause();
+      } else if (this.#restless || !pulse.isWorking) return pulse;
       else {
-        changing += Date.now() - asked;
-        this.#restless = changing > LOADING_MS;
+        [changingMs, frames] = [changingMs + Date.now() - asked, frames + 1];
+        this.#restless = changingMs > LOADING_MS && frames > RESTLESS_FRAMES;
       }
     }
   }
@@ -157,6 +162,11 @@ export class Tab {
     const options = { format: "jpeg", quality: 70, optimizeForSpeed: true } as const;
     const { data } = await this.read(() => this.#session.send("Page.captureScreenshot", options), LOAD_TIMEOUT_MS);
     return Buffer.from(data, "base64");
+  }
+
+  #freeze(): never {
+    this.frozen = true;
+    throw new Frozen();
   }
 
   #pause(ms = POLL_MS): Promise<void> {

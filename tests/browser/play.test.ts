@@ -85,6 +85,23 @@ test("what is faded out, folded away, off the screen or under a sheet is not sho
   expect(await failures({ "/": page }, [steps])).toEqual([null]);
 });
 
+test("a form that loads another page is followed, and an address with no page is a crash", async () => {
+  const pages: Pages = {
+    "/": '<form action="/sent"><button>Send</button></form><p>Done <span style="position:absolute;width:1px;height:1px;overflow:hidden">tasks</span> 3</p>',
+    "/sent": (_, response) =>
+      void setTimeout(() => response.setHeader("content-type", "text/html").end("Refused"), 300),
+    "/empty": (_, response) => response.writeHead(404).end(),
+    "/file": (_, response) => response.writeHead(200, { "content-disposition": "attachment" }).end("a,b"),
+  };
+  expect(
+    await failures(pages, [
+      [{ do: "goto", path: "/file" }],
+      [{ do: "goto", path: "/empty" }],
+      [see("Done 3"), see("Done tasks 3"), miss("tasks"), click("Send"), miss("Refused")],
+    ]),
+  ).toEqual([failed(0, "crashed", "blank"), failed(0, "crashed", "/empty (404)"), failed(4, "unmet", "Refused")]);
+});
+
 test("a page that throws, goes blank or freezes has crashed", async () => {
   const page = `<button onclick="null.x">Throw</button><button onclick="setTimeout(() => null.y, 2000)">Later</button>
     <button onclick="document.body.replaceChildren()">Blank</button><button onclick="for (;;);">Freeze</button>`;

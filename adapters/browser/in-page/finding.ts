@@ -76,7 +76,8 @@ function containerOf(anchor, matches) {
 forge.give = (slot, elements) => void (given[slot] = elements);
 forge.found = () => found[0];
 
-forge.find = ({ within, nth, wantsField, ...address }) => {
+forge.find = ({ within, nth, wantsField, spoken, ...address }) => {
+  listening = Boolean(spoken);
   const view = { modal: openModal(), wantsField };
   let ranks = candidates(address, "target", view);
   let scopes;
@@ -87,7 +88,9 @@ forge.find = ({ within, nth, wantsField, ...address }) => {
   }
   const matches = firstFilled(...ranks);
   found = nth ? matches.slice(nth - 1, nth) : matches;
-  return { total: matches.length, hasScope: scopes?.length !== 0, hasModal: Boolean(view.modal), count: found.length, elements: found.slice(0, 50).map(stateOf) };
+  const elements = found.slice(0, 200).map(stateOf);
+  listening = false;
+  return { total: matches.length, count: found.length, hasScope: scopes?.length !== 0, hasModal: Boolean(view.modal), elements };
 };
 
 forge.labels = () => {

@@ -64,7 +64,11 @@ forge.violations = async (source, rules) => {
   if (!window.axe) return [];
   const isGrave = ({ impact }) => impact === "serious" || impact === "critical";
   const runOnly = rules ?? axe._audit.rules.filter((rule) => isGrave(rule) && rule.enabled && !rule.reviewOnFail && !rule.tags.includes("experimental")).map(({ id }) => id);
-  const { violations } = await axe.run(document, { runOnly, resultTypes: ["violations"], iframes: false, preload: false, selectors: false, elementRef: true });
+  const options = { runOnly, resultTypes: ["violations"], iframes: false, preload: false, selectors: false, elementRef: true };
+  const { violations = [] } = await axe.run(document, options).catch((error) => {
+    console.error("The accessibility check could not run: " + error.message);
+    return {};
+  });
   return violations.filter(isGrave).map(({ id, help, nodes }) => ({ rule: id, help, example: sketch(nodes[0].element) }));
 };
 `;

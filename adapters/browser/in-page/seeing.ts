@@ -21,12 +21,19 @@ function hasContent() {
   );
 }
 
+/** Whether text that is meant for screen readers counts, as it does in the accessibility tree. */
+let listening = false;
+
 /** It is drawn, here or where scrolling leads. */
 function isDrawn(element) {
   const style = styleOf(element);
   if (style.display === "contents") return isDrawn(element.parentElement);
   if (!element.checkVisibility({ visibilityProperty: true })) return false;
   const box = element.getBoundingClientRect();
+  if (listening) {
+    const spoken = lineage(element).find((holder) => holder.offsetWidth === 1 && holder.offsetHeight === 1);
+    if (spoken?.parentElement) return isDrawn(spoken.parentElement);
+  }
   if (!hasArea(box)) return style.overflow === "visible" && [...element.children].some(isDrawn);
   // Controls come out under the pointer, and sections as they are scrolled to.
   const mayAppear = element.closest(CONTROL) ? style.pointerEvents !== "none" : box.top >= innerHeight && style.pointerEvents !== "none";
@@ -53,13 +60,13 @@ function isOnTop(element) {
 function openModal() {
   const declared = all("dialog:modal, [aria-modal=true]").filter(isDrawn);
   if (declared.length > 0) return declared.findLast(isOnTop) ?? declared.at(-1);
-  return document.elementsFromPoint(2, innerHeight / 2).find((element) => {
-    const { position, backgroundColor } = styleOf(element);
+  const isSheet = (element) => {
+    const { backgroundColor } = styleOf(element);
     const { width, height } = element.getBoundingClientRect();
     const fills = width >= document.documentElement.clientWidth - 1 && height >= innerHeight - 1;
-    return /fixed|absolute/.test(position) && fills && /[,/] 0\.\d+\)$/.test(backgroundColor) && layerOf(element) &&
-      !document.elementFromPoint(2, innerHeight / 2).closest("main") && document.elementFromPoint(2, innerHeight / 2) === element;
-  });
+    return fills && /[,/] 0\.\d+\)$/.test(backgroundColor) && layerOf(element);
+  };
+  return [2, innerWidth - 2].map((x) => document.elementFromPoint(x, 2)).find((element) => element && isSheet(element));
 }
 
 function isInFront(element, modal) {
