@@ -20,7 +20,7 @@ export async function checkFile(tab: Tab, { path, link }: Route): Promise<"sound
 
 /** Whether the page that is open says that its address leads nowhere. Words alone are no proof. */
 export async function seemsDead(tab: Tab, route: Route): Promise<boolean> {
-  if (!route.link || /404|not-?found/i.test(route.path)) return false;
+  if (!route.link || /404|not-?found|^\/\?/i.test(route.path)) return false;
   return hasNoRoute(tab) || isFile(route) || NOT_FOUND.test(await tab.ask<string>("wording"));
 }
 
@@ -29,32 +29,27 @@ export async function seemsDead(tab: Tab, route: Route): Promise<boolean> {
  * since an id may hold only until the next load. This leaves the tab on another page.
  */
 export async function whyDead(tab: Tab, route: Route, link: PageLink): Promise<Reason | null> {
-  const read = async (): Promise<string> => {
-    const { path } = tab;
-    const last = /[^/]*$/.exec(path.replace(/\?.*/, ""))?.[0] ?? "";
-    const text = await tab.ask<string>("wording");
-    return [path, last]
-      .reduce((rest, own) => (own.length > 1 ? rest.replaceAll(own, "") : rest), text)
-      .replace(/\d/g, "");
-  };
-  const visit = async (path: string): Promise<string> => {
-    await tab.settle(LOADING_MS, await tab.load(path));
-    return read();
-  };
-  const [hadNoRoute, isFileLink] = [hasNoRoute(tab), isFile(route)];
-  if (hadNoRoute) return isFileLink ? "no-file" : "no-route";
+  const isFileLink = isFile(route);
+  if (hasNoRoute(tab)) return isFileLink ? "no-file" : "no-route";
+  const read = (): Promise<string> => tab.ask("wording");
+  const visit = (path: string): Promise<string> => tab.visit(path).then(read);
 
-  let text = await read();
+  let [text, path] = [await read(), route.path];
   const origin = await visit(link.on);
   if (await tab.ask<boolean>("follow", link.to, link.text)) {
     await tab.settle(LOADING_MS);
-    text = await read();
+    [text, path] = [await read(), tab.path];
   }
-  if (text === origin && !isFileLink) return null;
-  const nowhere = await visit(route.path.replace(/[^/?]*\/?(\?.*)?$/, NONSENSE).replace(/^(?!\/)/, "/"));
-  if (text !== nowhere) return null;
+  // Such a page may quote its address, or show the time.
+  const quoted = [NONSENSE, /([^/?]*)\/?(\?|$)/.exec(path)?.[1] ?? ""];
+  const gist = (words: string): string =>
+    quoted.reduce((rest, own) => rest.replaceAll(own, ""), words).replace(/\d/g, "");
+  const readsAs = (other: string): boolean => gist(text) === gist(other);
+
+  if (readsAs(origin) && !isFileLink) return null;
+  if (!readsAs(await visit(route.path.replace(/[^/?]+\/?(\?.*)?$/, NONSENSE)))) return null;
   // An app that shows its first page at every address has no page for "not found".
-  return isFileLink ? "no-file" : text === (await visit("/")) ? null : "not-found-page";
+  return isFileLink ? "no-file" : readsAs(await visit("/")) ? null : "not-found-page";
 }
 
 function hasNoRoute({ watch: { heard }, path }: Tab): boolean {

@@ -1,5 +1,5 @@
 import { Crawl, isFile } from "./crawl.ts";
-import { Frozen, LOADING_MS, type Tab } from "./tab.ts";
+import { Frozen, type Tab } from "./tab.ts";
 import { readTree, shortenTree } from "./tree.ts";
 
 /** A page that freezes ends the outline, with the pages before it. */
@@ -9,8 +9,7 @@ export async function outline(tab: Tab): Promise<{ path: string; tree: string }[
   try {
     for (const route of crawl.routes) {
       if (isFile(route)) continue;
-      tab.watch.forget();
-      await tab.isBlank(await tab.settle(LOADING_MS, await tab.load(route.path)));
+      await tab.isBlank(await tab.visit(route.path));
       trees.set(route.path, shortenTree(await readTree(tab)));
       await crawl.readLinks(tab, route.path);
     }

@@ -53,10 +53,7 @@ export async function survey(tab: Tab, marker: string): Promise<Survey> {
 
 async function open(tab: Tab, page: SurveyedPage): Promise<void> {
   await tab.answer(tab.page.setViewportSize(DESKTOP));
-  tab.watch.forget();
-  // What comes after a loading screen is the page that counts.
-  const pulse = await tab.settle(LOADING_MS, await tab.load(page.path));
-  page.state = (await tab.isBlank(pulse)) ? "blank" : "rendered";
+  page.state = (await tab.isBlank(await tab.visit(page.path))) ? "blank" : "rendered";
 }
 
 async function inspect(tab: Tab, route: Route, page: SurveyedPage, crawl: Crawl): Promise<void> {

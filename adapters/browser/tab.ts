@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { CDPSession, Page } from "playwright-core";
 import { EMPTY_PAGE, type Front, ORIGIN } from "./front.ts";
 import { call, type Pulse } from "./in-page/script.ts";
-import { LOAD_TIMEOUT_MS, shortUrl, Watch } from "./watch.ts";
+import { DATA_TIMEOUT_MS, LOAD_TIMEOUT_MS, shortUrl, Watch } from "./watch.ts";
 import { within } from "./within.ts";
 
 export const DESKTOP = { width: 1280, height: 800 };
@@ -64,6 +64,14 @@ export class Tab {
     return this.drain();
   }
 
+  /** Loads a path and lets it finish loading. What was heard of earlier pages is forgotten. */
+  async visit(path: string): Promise<Pulse> {
+    // A page that has broken may go on saying so until it is gone, and a change of fragment would not load anything.
+    if (this.watch.isBroken || path.includes("#")) await this.read(() => this.page.goto(EMPTY_PAGE, { timeout: 0 }));
+    this.watch.forget();
+    return this.settle(LOADING_MS, await this.load(path));
+  }
+
   async answer<T>(promise: Promise<T>, ms = ANSWER_TIMEOUT_MS): Promise<T> {
     const wrapped = promise.then(
       (value) => ({ value }),
@@ -98,7 +106,9 @@ export class Tab {
   async drain(): Promise<Pulse> {
     const { watch } = this;
     const began = Date.now();
+    const isWaiting = (): boolean => watch.isWaitingFor("code") || (!this.#polls && watch.isWaitingFor("data"));
     let [changingMs, frames] = [0, 0];
+    let parsedAt: number | undefined;
     for (;;) {
       const [traffic, asked] = [watch.traffic, Date.now()];
       const pulse = await this.ask<Pulse>("pulse");
@@ -108,9 +118,10 @@ export class Tab {
         continue;
       }
       if (watch.heard.errors.length > 0) return pulse;
-      this.#polls ||= waited > LOAD_TIMEOUT_MS;
-      if (!this.#polls && (watch.isWaiting || traffic !== watch.traffic)) {
-        while (watch.isWaiting && Date.now() - asked < PAUSE_MS) await this.#pause();
+      parsedAt ??= Date.now();
+      this.#polls ||= Date.now() - parsedAt > DATA_TIMEOUT_MS;
+      if (waited < LOAD_TIMEOUT_MS && (isWaiting() || (!this.#polls && traffic !== watch.traffic))) {
+        while (isWaiting() && Date.now() - asked < PAUSE_MS) await this.#pause();
       } else if (this.#restless || !pulse.isWorking) return pulse;
       else {
         [changingMs, frames] = [changingMs + Date.now() - asked, frames + 1];

@@ -11,7 +11,7 @@ const CRASH_IN_CONSOLE = /The above error occurred in|Maximum update depth excee
 const CODE = ["document", "script", "stylesheet"];
 export const LOAD_TIMEOUT_MS = 45_000;
 /** Data that takes longer is a stream, or is not coming. */
-const DATA_TIMEOUT_MS = 10_000;
+export const DATA_TIMEOUT_MS = 10_000;
 /** A script that has arrived is compiled where the page cannot see it. */
 const COMPILE_MS = 150;
 
@@ -29,7 +29,7 @@ export class Watch {
   traffic = 0;
   readonly stop: () => void;
   readonly #front: Front;
-  readonly #deadlines = new Map<Request, number>();
+  readonly #pending = new Map<Request, { kind: "code" | "data"; deadline: number }>();
   #parsed = false;
   #compiledAt = 0;
 
@@ -66,8 +66,9 @@ export class Watch {
     };
   }
 
-  get isWaiting(): boolean {
-    return Math.max(this.#compiledAt, ...this.#deadlines.values()) > Date.now();
+  isWaitingFor(wanted: "code" | "data"): boolean {
+    if (wanted === "code" && this.#compiledAt > Date.now()) return true;
+    return [...this.#pending.values()].some(({ kind, deadline }) => kind === wanted && deadline > Date.now());
   }
 
   get isBroken(): boolean {
@@ -100,12 +101,13 @@ export class Watch {
     const isOwn = request.url().startsWith(`${ORIGIN}/`);
     if (type === "document" && isOwn && !request.frame().parentFrame()) {
       // The page that made the other requests is going, and they may never be heard of again.
-      this.#deadlines.clear();
+      this.#pending.clear();
       this.#parsed = false;
     }
     const isCode = isOwn && CODE.includes(type);
     if (!isCode && !["fetch", "xhr", "script"].includes(type)) return;
-    this.#deadlines.set(request, Date.now() + (isCode ? LOAD_TIMEOUT_MS : DATA_TIMEOUT_MS));
+    const deadline = Date.now() + (isCode ? LOAD_TIMEOUT_MS : DATA_TIMEOUT_MS);
+    this.#pending.set(request, { kind: isCode ? "code" : "data", deadline });
     this.traffic += 1;
   }
 
@@ -119,7 +121,7 @@ export class Watch {
   }
 
   #ended(request: Request): void {
-    if (!this.#deadlines.delete(request)) return;
+    if (!this.#pending.delete(request)) return;
     this.traffic += 1;
     const isLate = this.#parsed && request.resourceType() === "script" && !request.url().includes("/@forge/");
     if (isLate) this.#compiledAt = Date.now() + COMPILE_MS;

@@ -72,6 +72,17 @@ test("a sound page is not taken for a dead one", async () => {
   ).toEqual([]);
 });
 
+test("routes that are fragments are each loaded afresh", async () => {
+  const page = `${links("#/throws", "#/fine", "#/gone")}<p id="view"></p><script>
+    const views = { "": () => "Home", "#/fine": () => "Fine", "#/throws": () => (document.body.replaceChildren(), null.x) };
+    (onhashchange = () => (view.textContent = views[location.hash]?.() ?? "No such page"))();
+  </script>`;
+  expect(await check({ "/": page })).toEqual([
+    expect.stringMatching(/^error: Uncaught TypeError.*\(at \/#\/throws\)$/),
+    expect.stringMatching(/^error: The link .* leads to \/#\/gone, which shows/),
+  ]);
+});
+
 test("the crawl takes three pages of a kind and twenty in all, and says when it stopped short", async () => {
   const items = [1, 2, 3, 4, 5].map((id) => `/items/${id}`);
   const posts = [..."abcdefghijklmnopqr"].map((slug) => `/posts/${slug}`);
