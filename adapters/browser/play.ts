@@ -80,7 +80,7 @@ class Player {
       const keepView = async (): Promise<void> => {
         this.#firstView ??= await this.#view();
       };
-      for await (const _ of tab.changes(keepView)) {
+      for await (const _ of tab.changes({ beforeTimers: keepView })) {
         miss = await attempt();
         if (!miss || miss.isFinal) break;
       }

@@ -19,6 +19,8 @@ const ANSWER_TIMEOUT_MS = 10_000;
 const RESTLESS_MS = 5000;
 /** How long a page must be still before it is taken to have nothing more to show. */
 const STILL_MS = 300;
+/** A blank page may be waiting for something that cannot be watched, such as a socket or a worker. */
+const BLANK_MS = 2500;
 const RESTLESS_FRAMES = 20;
 const POLL_MS = 10;
 const MAX_TIMERS = 100;
@@ -26,6 +28,11 @@ const NAVIGATED =
   /context was destroyed|Cannot find context|interrupted by another navigation|ERR_ABORTED|Unable to capture|Not attached to an active page/;
 /** The address is a file's, or was refused with an empty answer. */
 const NO_PAGE = /Download is starting|ERR_HTTP_RESPONSE_CODE|ERR_TOO_MANY_REDIRECTS|ERR_EMPTY_RESPONSE/;
+
+interface Watching {
+  beforeTimers?: () => Promise<void>;
+  stillMs?: number;
+}
 
 export class Frozen extends Error {}
 
@@ -143,7 +150,7 @@ export class Tab {
   }
 
   /** Yields each time that the page may have changed, and ends when it has nothing left to do or has broken. */
-  async *changes(beforeTimers?: () => Promise<void>): AsyncGenerator<Pulse> {
+  async *changes({ beforeTimers, stillMs = STILL_MS }: Watching = {}): AsyncGenerator<Pulse> {
     let pulse = await this.drain();
     const until = pulse.time + PATIENCE_MS;
     let [deadline, stirred, timers] = [Date.now() + RESTLESS_MS, Date.now(), 0];
@@ -153,7 +160,7 @@ export class Tab {
         await beforeTimers?.();
         await this.ask("runTimers", pulse.next);
         [deadline, stirred] = [Date.now() + RESTLESS_MS, Date.now()];
-      } else if (Date.now() > Math.min(deadline, stirred + (pulse.isTicking ? PAUSE_MS + STILL_MS : STILL_MS))) return;
+      } else if (Date.now() > Math.min(deadline, stirred + stillMs + (pulse.isTicking ? PAUSE_MS : 0))) return;
       else await this.#pause(STILL_MS / 4);
       const { changes } = pulse;
       pulse = await this.drain();
@@ -164,7 +171,7 @@ export class Tab {
   /** Whether the page shows nothing, and is not about to. */
   async isBlank(pulse: Pulse): Promise<boolean> {
     if (pulse.hasContent) return false;
-    for await (const { hasContent } of this.changes()) if (hasContent) return false;
+    for await (const { hasContent } of this.changes({ stillMs: BLANK_MS })) if (hasContent) return false;
     return true;
   }
 

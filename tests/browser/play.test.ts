@@ -138,6 +138,9 @@ test("every journey starts with the same time, the same random numbers and nothi
   ]);
   expect([first.failure, second.failure, later.failure]).toEqual([null, null, null]);
   expect(first.tree).toContain("2024-03-05T09:0");
+  // A JPEG's frame header has its height and then its width.
+  const header = later.screenshot!.indexOf("ffc0", 0, "hex");
+  expect([7, 5].map((offset) => later.screenshot!.readUInt16BE(header + offset))).toEqual([390, 844]);
   expect(second.console).toEqual(first.console);
   expect(new Set(first.console.map(({ text }) => text)).size).toBe(2);
 });
