@@ -97,16 +97,18 @@ it("chooses the default model and a role's, and clears them", async () => {
   await page.getByRole("button", { name: `${name}’s model: claude-sonnet-5-5, Default` }).click();
   await pickModel(page, "luna");
   await page.getByRole("button", { name: `${name}’s model: gpt-6-luna` }).waitFor();
-  expect((await settings()).roles).toMatchObject([
-    { id: "coder", chosen: null, model: "anthropic:claude-sonnet-5-5" },
-    { id: "namer", chosen: "openai:gpt-6-luna" },
-  ]);
+  const { roles } = await settings();
+  expect(roles[0]).toMatchObject({ id: "coder", model: "anthropic:claude-sonnet-5-5" });
+  expect(roles.filter(({ chosen }) => chosen)).toMatchObject([{ id: "namer", chosen: "openai:gpt-6-luna" }]);
+  for (const role of ["Tester", "Bug Hunter", "Bug Hunter FAST", "Holistic Reviewer"]) {
+    await page.getByRole("button", { name: `${role}’s model` }).waitFor();
+  }
 
   await row(page, name).getByRole("button").click();
   await page.getByRole("option", { name: "Default (claude-sonnet-5-5)" }).click();
   await row(page, "Default model").getByRole("button").click();
   await page.getByRole("option", { name: "Automatic" }).click();
-  await expect.poll(settings).toMatchObject({ defaultModel: null, roles: [{ chosen: null }, { chosen: null }] });
+  await expect.poll(settings).toMatchObject({ defaultModel: null, roles: roles.map(() => ({ chosen: null })) });
 });
 
 it("saves the spend cap, refuses a bad one, and goes back to the default when it is emptied", async () => {
