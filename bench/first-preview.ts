@@ -1,11 +1,13 @@
 import { join } from "node:path";
+import type { Browser } from "../adapters/browser/browser.ts";
+import { checkPages } from "../features/checks/page.ts";
 import { getExample } from "../features/examples/examples.ts";
 import { readTemplate } from "../features/stacks/stack.ts";
 import { loadConfig } from "../server/config.ts";
 import { machineBrowser } from "../server/machine.ts";
 import { type Client, testEnvironment } from "../tests/support/forge.ts";
 import { done, write } from "../tests/support/script.ts";
-import { checkByHand } from "./by-hand.ts";
+import { withHandApp } from "./by-hand.ts";
 import { elapsed, median, ratio } from "./measure.ts";
 import { withRig } from "./rig.ts";
 
@@ -26,10 +28,10 @@ export async function firstPreview(): Promise<Record<string, unknown>> {
       // Paid once per machine: this build waits for the template's packages to be installed.
       const firstEverMs = await elapsed(() => buildAndPreview(client, prompt));
       const browser = machineBrowser(loadConfig(testEnvironment(home), home));
-      await browser.start();
 
       const trials: { forgeMs: number; byHandMs: number; steps: Record<string, number> }[] = [];
       while (trials.length < TRIALS) {
+        await browser.start();
         const steps = await checkByHand(app, browser);
         const forgeMs = await elapsed(() => buildAndPreview(client, prompt));
         trials.push({ forgeMs, byHandMs: Object.values(steps).reduce((sum, ms) => sum + ms), steps });
@@ -43,6 +45,16 @@ export async function firstPreview(): Promise<Record<string, unknown>> {
       return { speedup: ratio(byHandMs, forgeMs), forgeMs, byHandMs, installMs, firstEverMs, trials: TRIALS };
     },
   );
+}
+
+function checkByHand(files: Map<string, Buffer>, browser: Browser): Promise<Record<string, number>> {
+  return withHandApp(files, async ({ installMs, check }) => ({
+    install: installMs,
+    ...(await check(async (app) => {
+      const problems = await browser.open(app, (site) => checkPages(site, { output: () => "" }));
+      if (problems.some(({ severity }) => severity === "error")) throw new Error(JSON.stringify(problems));
+    })),
+  }));
 }
 
 async function buildAndPreview(client: Client, prompt: string): Promise<void> {

@@ -12,6 +12,10 @@ export interface Rig {
   start(settings?: Record<string, string>): Promise<Server>;
 }
 
+export function noModel(): never {
+  throw new Error("This benchmark calls no model.");
+}
+
 export async function stop({ child, ended }: Server, signal: NodeJS.Signals = "SIGTERM"): Promise<void> {
   child.kill(signal);
   await ended;

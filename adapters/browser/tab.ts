@@ -1,3 +1,4 @@
+import { availableParallelism, loadavg } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CDPSession, Page } from "playwright-core";
 import { EMPTY_PAGE, type Front, ORIGIN } from "./front.ts";
@@ -13,8 +14,12 @@ export const PAUSE_MS = 1000;
 export const LOADING_MS = 3000;
 const PATIENCE_MS = 10_000;
 
-/** A page that does not answer for this long is stuck in a loop. */
-const ANSWER_TIMEOUT_MS = 10_000;
+/** After this long a page is asked whether it is there at all. If that takes as long again, it is stuck in a loop. */
+const ANSWER_TIMEOUT_MS = 5000;
+/** A page that is there may still be slow, as when it waits for a frame from a browser that others are keeping busy. */
+const SLOW_TIMEOUT_MS = 90_000;
+/** How many times longer an answer may take on a machine that is overloaded. */
+const MAX_STRAIN = 8;
 /** How long a page that never stops changing is waited for. */
 const RESTLESS_MS = 5000;
 /** How long a page must be still before it is taken to have nothing more to show. */
@@ -87,14 +92,17 @@ export class Tab {
         throw error;
       },
     );
-    const answered = await within(ms, wrapped, this.#signal);
-    if (answered) return answered.value;
+    const deadline = Date.now() + SLOW_TIMEOUT_MS;
+    do {
+      const answered = await within(ms, wrapped, this.#signal);
+      if (answered) return answered.value;
+    } while (Date.now() < deadline && (await this.#isThere()));
     return this.#freeze();
   }
 
   /** Reads from the page, and again if it navigates meanwhile, as apps do. */
   async read<T>(reading: () => Promise<T>, ms?: number): Promise<T> {
-    for (const deadline = Date.now() + ANSWER_TIMEOUT_MS; Date.now() < deadline; await this.#pause()) {
+    for (const deadline = Date.now() + 2 * ANSWER_TIMEOUT_MS; Date.now() < deadline; await this.#pause()) {
       try {
         return await this.answer(reading(), ms);
       } catch (error) {
@@ -180,6 +188,12 @@ export class Tab {
     const options = { format: "jpeg", quality: 70, optimizeForSpeed: true } as const;
     const { data } = await this.read(() => this.#session.send("Page.captureScreenshot", options), LOAD_TIMEOUT_MS);
     return Buffer.from(data, "base64");
+  }
+
+  async #isThere(): Promise<boolean> {
+    const strain = Math.min(MAX_STRAIN, Math.max(1, (loadavg()[0] ?? 0) / availableParallelism()));
+    const asking = this.page.evaluate<boolean>("true").catch((error: Error) => NAVIGATED.test(error.message));
+    return (await within(ANSWER_TIMEOUT_MS * strain, asking, this.#signal)) === true;
   }
 
   #freeze(): never {

@@ -13,11 +13,14 @@ const { script } = suite;
 const finish = (files: Record<string, string>, summary?: string) => ({ calls: [write(files)], text: done(summary) });
 const page = (source: string) => finish({ "src/App.tsx": source });
 
-/** Each round's errors. */
+/** Each round's errors, before any going back. */
 async function rounds(run: Run): Promise<Finding[][]> {
   const found: Finding[][] = [];
+  let undone = false;
   for (const event of await suite.forge.events(run.id)) {
-    if (event.type !== "check.finished") continue;
+    if (event.type === "repair.undone") undone = true;
+    if (event.type === "repair.started") undone = false;
+    if (event.type !== "check.finished" || undone) continue;
     found[event.round] = [
       ...(found[event.round] ?? []),
       ...event.findings.filter(({ severity }) => severity === "error"),
@@ -67,7 +70,7 @@ test("each kind of broken app is caught and sent back, until the fifth repair pa
   expect(script.told(3)).toContain("> 8 |   return <h1>{shop.items.length}</h1>;");
 });
 
-test("no edit to scripts, settings or packages switches a check off, and five failed repairs fail the run", async () => {
+test("no edit to scripts, settings or packages switches a check off", async () => {
   const typo = `export const count: number = "one";\ndebugger;\n${app("Broken")}`;
   const disarm = [
     "npm pkg set scripts.build=true scripts.lint=true",
@@ -94,12 +97,19 @@ test("no edit to scripts, settings or packages switches a check off, and five fa
   expect(silenced).toEqual(expect.arrayContaining([error("types", /@ts-nocheck/), error("lint", /eslint-disable/)]));
   expect(exits).toEqual(expect.arrayContaining([error("build", /could not run/), error("browser", /could not run/)]));
   expect(run).toMatchObject({ status: "failed", error: { code: "checks_failed" }, draftHeld: false });
-  expect(script.requests).toHaveLength(6);
-  expect(await suite.forge.file(project.id, "src/App.tsx")).toBe(app("Fine"));
-  expect(await suite.forge.preview(project)).toMatchObject({
-    status: 503,
-    text: expect.stringContaining("dev server did not start"),
-  });
+
+  await suite.forge.put(project.id, "vite.config.ts", "process.exit(0);\n");
+  await expect
+    .poll(() => suite.forge.preview(project))
+    .toMatchObject({ status: 503, text: expect.stringContaining("dev server did not start") });
+});
+
+test("five repairs that each find another error fail the run", async () => {
+  script.play(
+    ...["a", "b", "c", "d", "e", "f", "g"].map((name) => page(`console.info(typeof ${name});\n${app("Typo")}`)),
+  );
+  const { run } = await suite.forge.build("An app");
+  expect([script.requests.length, run.error?.message]).toEqual([6, expect.stringContaining("after 5 rounds")]);
 });
 
 test("a package version that does not exist, and a package that is not declared, are told to the model", async () => {
@@ -152,7 +162,7 @@ ${app("<Boundary><Inner /></Boundary>")}`;
 
   expect(late).toEqual([error("browser", /late rejection/)]);
   expect(hidden).toEqual([error("browser", /hidden by a boundary/)]);
-  expect(new Set(syntax?.map(({ check }) => check))).toEqual(new Set(["types", "lint", "build", "browser"]));
+  expect(new Set(syntax?.map(({ check }) => check))).toEqual(new Set(["integrity", "types", "lint", "build"]));
   expect(endless).toEqual([error("browser", /stopped responding/)]);
   expect(run.status).toBe("succeeded");
 });

@@ -12,13 +12,14 @@ beforeAll(async () => {
 afterAll(() => forge.stop());
 
 test.each(examples)(
-  "with no model, $id passes real checks and has a live preview",
+  "with no model, $id is proven by real checks and has a live preview",
   async ({ id, name, prompt, summary }) => {
     const { project, run } = await forge.json<{ project: Project; run: Run }>("POST", `/api/examples/${id}/projects`);
     const finished = await forge.finished(run.id);
 
     expect(finished).toMatchObject({ status: "succeeded", example: id, prompt, summary, usage: { outputTokens: 0 } });
-    expect(finished.checks.map(({ status }) => status)).toEqual(Array(4).fill("passed"));
+    expect(finished.proof).toMatchObject({ proven: true, wrong: [] });
+    expect(finished.proof.criteria.length).toBeGreaterThanOrEqual(4);
     expect(finished.changedFiles).toContain("src/App.tsx");
     expect(project.name).toBe(name);
     expect((await forge.preview(project)).text).not.toContain("<title>New app");

@@ -18,8 +18,7 @@ const finish = (options?: Parameters<typeof notesApp>[0]) => ({
 });
 const statuses = ({ proof }: Run) => proof.criteria.map(({ id, status }) => `${id} ${status}`);
 const onApp = () => script.advised.filter(({ toolNames }) => toolNames.includes("saveJourney"));
-const check = async (projectId: string) =>
-  suite.forge.finished((await suite.forge.json<{ run: Run }>("POST", `/api/projects/${projectId}/check`)).run.id);
+const check = (projectId: string) => suite.forge.check(projectId);
 
 /** A tester that adds no criteria, and makes these calls on the running app, one a turn. */
 function reacting(...calls: ReturnType<typeof call>[]) {

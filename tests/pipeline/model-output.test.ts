@@ -165,7 +165,10 @@ test("rewriting the same bytes and claiming success tells the user that nothing 
     { check: "changes", severity: "warning", message: expect.stringContaining("Nothing changed") },
   ]);
 
-  script.play({ calls: [write({ "src/App.tsx": app("Routes").replaceAll(" ", "  ") })], text: done("I added a button.") });
+  script.play({
+    calls: [write({ "src/App.tsx": app("Routes").replaceAll(" ", "  ") })],
+    text: done("I added a button."),
+  });
   const { findings } = await suite.forge.change(project.id, "Add a button");
   expect(findings).toMatchObject([{ message: "Nothing changed but the spacing of the code." }]);
 });

@@ -25,7 +25,7 @@ test("running out of turns keeps the work, checks it, fails the run, and can be 
   expect(script.requests).toHaveLength(20);
   expect(run).toMatchObject({ status: "failed", error: { code: "max_iterations" }, changedFiles: ["src/App.tsx"] });
   expect(run.error?.message).toContain("continue");
-  expect(run.checks.map(({ status }) => status)).toEqual(Array(4).fill("passed"));
+  expect(run.checks.map(({ status }) => status)).toEqual(Array(5).fill("passed"));
   expect(await suite.forge.file(project.id, "src/App.tsx")).toBe(app("Half"));
 
   script.play({ calls: [write({ "src/rest.ts": "export {};\n" })], text: done("Whole.") });

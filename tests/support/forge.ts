@@ -97,6 +97,15 @@ export class Client {
     return this.finished((await this.message(projectId, prompt)).id);
   }
 
+  /** Runs every check and journey, and waits for the verdict. */
+  async check(projectId: string): Promise<Run> {
+    return this.finished((await this.json<{ run: Run }>("POST", `/api/projects/${projectId}/check`)).run.id);
+  }
+
+  async openExample(id: string): Promise<Run> {
+    return this.finished((await this.json<{ run: Run }>("POST", `/api/examples/${id}/projects`)).run.id);
+  }
+
   project(id: string): Promise<Project> {
     return this.json("GET", `/api/projects/${id}`);
   }

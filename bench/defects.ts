@@ -1,0 +1,51 @@
+import { isError } from "../contracts/findings.ts";
+import { listExamples } from "../features/examples/examples.ts";
+import type { Client } from "../tests/support/forge.ts";
+import { DEFECTS, type Defect } from "./defect-corpus.ts";
+import { ratio } from "./measure.ts";
+import { noModel, withRig } from "./rig.ts";
+
+/** Seeds each defect in turn into its sound example, and runs the checks and the example's journeys, with no model. */
+export function defects(): Promise<Record<string, unknown>> {
+  return withRig(noModel, async ({ start }) => {
+    const { client } = await start();
+    const missed: string[] = [];
+    const byCheck: Record<string, number> = {};
+    let [sound, falseAlarms] = [0, 0];
+
+    for (const { id } of await listExamples()) {
+      const before = await client.openExample(id);
+      for (const defect of DEFECTS.filter(({ example }) => example === id)) {
+        // Checks are listed cheapest first, so this is the first that would have been enough.
+        const check = await withDefect(
+          client,
+          before.projectId,
+          defect,
+          async () => (await client.check(before.projectId)).findings.find(isError)?.check,
+        );
+        console.error(`${check ?? "MISSED"}: ${id}, ${defect.what}`);
+        if (check) byCheck[check] = (byCheck[check] ?? 0) + 1;
+        else missed.push(`${id}: ${defect.what}`);
+      }
+      const rounds = [before, await client.check(before.projectId)];
+      sound += rounds.length;
+      falseAlarms += rounds.filter(({ proof }) => !proof.proven).length;
+    }
+    const seeded = DEFECTS.length;
+    return { caught: ratio(seeded - missed.length, seeded), falseAlarms, seeded, sound, byCheck, missed };
+  });
+}
+
+async function withDefect<T>(client: Client, projectId: string, defect: Defect, work: () => Promise<T>): Promise<T> {
+  const { path, from, to } = defect;
+  const original = (await client.file(projectId, path)) ?? "";
+  if (original.split(from).length !== 2) throw new Error(`"${defect.what}" does not apply to ${path} exactly once.`);
+  await client.put(
+    projectId,
+    path,
+    original.replace(from, () => to),
+  );
+  const result = await work();
+  await client.put(projectId, path, original);
+  return result;
+}
