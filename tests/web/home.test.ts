@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { expect, it } from "vitest";
 import { MAX_PROMPT_CHARS } from "../../contracts/runs.ts";
-import { exampleJourneys, listExamples } from "../../features/examples/examples.ts";
+import { listExamples } from "../../features/examples/examples.ts";
 import { app, done, write } from "../support/script.ts";
 import { API_KEY, accessibilityFaults, openProject, openSettings, preview, send, useSession } from "./session.ts";
 
@@ -10,12 +10,11 @@ const promptBox = () => session.page.getByLabel("Describe your app");
 
 it.each((await listExamples()).slice(0, 1))(
   "opens the example $id with no key, and asks for one to change it",
-  async ({ id, name }) => {
+  async ({ name }) => {
     const { page, model } = session;
     await page.getByRole("region", { name: "Examples" }).getByRole("button", { name }).click();
     await page.getByText("a model made this earlier").waitFor();
-    const ending = await page.getByRole("button", { name: /No model call/ }).textContent();
-    expect(ending).toMatch((await exampleJourneys(id)).length > 0 ? /^Proven/ : /^Done/);
+    await page.getByRole("button", { name: /^Proven.*No model call/ }).waitFor();
     await preview(page).getByRole("heading").first().waitFor();
     expect(model.requests).toEqual([]);
 

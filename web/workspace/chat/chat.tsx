@@ -29,7 +29,10 @@ export function Chat({ project, runs, showEarlier }: { project: Project } & Runs
 
   return (
     <div className="flex h-full flex-col">
-      <div ref={scroller} className="mask-y-from-[calc(100%-0.75rem)] relative min-h-0 flex-1 overflow-y-auto">
+      <div
+        ref={scroller}
+        className="mask-y-from-[calc(100%-0.75rem)] relative min-h-0 flex-1 scroll-pt-11 overflow-y-auto"
+      >
         <div className="space-y-7 px-3 py-3 md:px-4">
           {showEarlier && (
             <div className="flex justify-center">

@@ -37,12 +37,14 @@ export function Criterion({ projectId, criterion, startsOpen }: CriterionProps &
               onClick={(): void => setOpen(!isOpen)}
               className="group block rounded text-left"
             >
-              {title}
-              <span className="whitespace-nowrap">
-                &#8288;
-                <ChevronRight
-                  className={`ml-0.5 inline size-3.5 align-[-0.1875rem] text-muted transition-transform group-hover:text-ink ${isOpen ? "rotate-90" : ""}`}
-                />
+              <span className={status === "passed" && !isOpen ? "line-clamp-2" : ""}>
+                {title}
+                <span className="whitespace-nowrap">
+                  &#8288;
+                  <ChevronRight
+                    className={`ml-0.5 inline size-3.5 align-[-0.1875rem] text-muted transition-transform group-hover:text-ink ${isOpen ? "rotate-90" : ""}`}
+                  />
+                </span>
               </span>
             </button>
           ) : (

@@ -13,6 +13,10 @@ import { tally } from "./tally.ts";
 
 const FIRST_SENTENCES = 4;
 
+/** The card can be taller than the chat, which opens at its end, so the verdict stays in view. */
+const VERDICT =
+  "sticky top-0 z-1 w-full rounded-t-xl rounded-b-none px-3 py-2.25 aria-expanded:border-b aria-expanded:bg-panel";
+
 /** What was tried of a finished run's app, and what came of it. Only the latest starts unfolded. */
 export function ProofCard({ run, isLatest }: { run: Run; isLatest: boolean }): ReactNode {
   const { checks, findings, proof } = run;
@@ -31,9 +35,9 @@ export function ProofCard({ run, isLatest }: { run: Run; isLatest: boolean }): R
     </>
   );
   return (
-    <section aria-label="Proof">
-      <Disclosure key={String(isLatest)} summary={summary} startsOpen={isLatest}>
-        <div className="-mx-3 mt-1.5 -mb-1.5 divide-y border-t *:px-3 *:py-1.5">
+    <section aria-label="Proof" className="p-0!">
+      <Disclosure key={String(isLatest)} summary={summary} startsOpen={isLatest} className={VERDICT}>
+        <div className="divide-y *:px-3 *:py-1.5">
           <Sentences title="Still wrong" icon={<TriangleAlert className="size-3.5 text-warn" />} list={proof.wrong} />
           {checks.length > 0 && <Checks results={checks} />}
           {proof.criteria.length + proof.retired.length > 0 && <Criteria run={run} />}
