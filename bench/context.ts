@@ -1,9 +1,9 @@
 import { addModules, moduleAt } from "../tests/support/large-project.ts";
 import type { ModelRequest, Reply } from "../tests/support/model.ts";
 import { extendsRequest } from "../tests/support/prefix.ts";
-import { app, call, done, write } from "../tests/support/script.ts";
+import { advise, app, call, done, type Journey, testing, write } from "../tests/support/script.ts";
 import { ratio } from "./measure.ts";
-import { withRig } from "./rig.ts";
+import { type Rig, withRig } from "./rig.ts";
 
 const FILES = 600;
 const FOLLOW_UPS = 30;
@@ -31,36 +31,56 @@ function replyTo({ turn }: ModelRequest, n: number): Reply {
   return turns[turn] ?? { text: done(summaryFor(n)) };
 }
 
-/** What a follow-up sends the model as a large project ages. */
+function journeyFor(n: number): Journey {
+  const text = `On screen ${n}, the figure is labelled "Changed ${n}" and has a note under it, also after a reload.`;
+  return { text, steps: [{ do: "expect", text: "Large" }] };
+}
+
+/** What a follow-up sends the model as a large project ages, and gains a journey each time. */
 export function context(): Promise<Record<string, unknown>> {
   const requests: ModelRequest[][] = [[]];
-  const answer = (request: ModelRequest): Reply => {
+  const answer = (request: ModelRequest): Reply => replyTo(request, requests.length - 1);
+  const others: typeof advise = (request) => {
     requests.at(-1)?.push(request);
-    return replyTo(request, requests.length - 1);
+    return request.role === "tester" ? testing([journeyFor(requests.length - 1)])(request) : advise(request);
   };
-  return withRig(answer, async ({ start }) => {
+  const measure = async ({ start }: Rig): Promise<Record<string, unknown>> => {
     const { client } = await start();
     const { project } = await client.build("A back office for a shop, with a screen for each of its figures");
-    let [compactions, breaks] = [0, 0];
+    let compactions = 0;
     for (let n = 1; n <= FOLLOW_UPS; n += 1) {
-      const sent: ModelRequest[] = [];
-      requests.push(sent);
+      requests.push([]);
       const run = await client.change(project.id, promptFor(n));
-      if (run.status !== "succeeded" || run.changedFiles.length !== 2) throw new Error(`Follow-up ${n} did not land.`);
+      if (!run.proof.proven || run.changedFiles.length !== 2) throw new Error(`Follow-up ${n} did not land.`);
       compactions += (await client.events(run.id)).filter(({ type }) => type === "model.compacted").length;
-      breaks += sent
-        .slice(1)
-        .filter((request, before) => !extendsRequest(request, sent[before] as ModelRequest)).length;
     }
-    const [fifthTokens = 0, lastTokens = 0] = [BASELINE, FOLLOW_UPS].map((n) => requests[n]?.at(-1)?.tokens);
+    const [fifth = [], last = []] = [requests[BASELINE], requests[FOLLOW_UPS]];
+    const [fifthTokens, lastTokens] = [codersLast(fifth), codersLast(last)];
     return {
       growth: ratio(lastTokens, fifthTokens),
-      prefixBreaks: breaks - compactions,
+      prefixBreaks: requests.slice(1).flatMap(breaksIn).length - compactions,
       compactions,
       fifthTokens,
       lastTokens,
+      runGrowth: ratio(tokensIn(last), tokensIn(fifth)),
       requests: requests.slice(1).flat().length,
       files: (await client.paths(project.id)).length,
     };
+  };
+  return withRig(answer, measure, others);
+}
+
+function codersLast(requests: ModelRequest[]): number {
+  return requests.findLast(({ role }) => role === "coder")?.tokens ?? Number.NaN;
+}
+
+function tokensIn(requests: ModelRequest[]): number {
+  return requests.reduce((sum, { tokens }) => sum + tokens, 0);
+}
+
+function breaksIn(requests: ModelRequest[]): ModelRequest[] {
+  return requests.filter((request, index) => {
+    const before = requests.slice(0, index).findLast(({ task }) => task === request.task);
+    return before !== undefined && !extendsRequest(request, before);
   });
 }

@@ -21,12 +21,13 @@ export async function stop({ child, ended }: Server, signal: NodeJS.Signals = "S
   await ended;
 }
 
-/** Lends `work` a FORGE_HOME and a stand-in model whose coder says what `answer` does, and clears up afterwards. */
+/** Lends `work` a FORGE_HOME and a stand-in model whose coder says what `answer` does and its other roles what `others` does, and clears up afterwards. */
 export async function withRig<T>(
   answer: (request: ModelRequest) => Reply | Promise<Reply>,
   work: (rig: Rig) => Promise<T>,
+  others: typeof advise = advise,
 ): Promise<T> {
-  const model = await startModel((request) => advise(request) ?? answer(request));
+  const model = await startModel((request) => others(request) ?? answer(request));
   const home = newHome();
   const servers: Server[] = [];
   const start = async (settings: Record<string, string> = {}): Promise<Server> => {

@@ -10,14 +10,15 @@ import type { ToolContext, ToolOutcome } from "./tool.ts";
 /** Plays the steps, and refuses them if they would pass on an app that does nothing. */
 export async function tryJourney(
   { forge, run, signal }: ToolContext,
-  { at }: RunCriterion,
+  { id, at }: RunCriterion,
   steps: Step[],
 ): Promise<JourneyOutcome> {
   const idle = withoutActions(steps);
   const [playback, control] = await withSite(forge, run.projectId, signal, (site) =>
     Promise.all([site.play(steps, { at }), idle && site.play(idle, { at })]),
   );
-  if (control && !control.failure) throw new ForgeError("invalid_request", renderPrompt("messages/proves-nothing"));
+  if (control && !control.failure)
+    throw new ForgeError("invalid_request", renderPrompt("messages/proves-nothing", { id }));
   return toOutcome(forge.db, run, playback);
 }
 

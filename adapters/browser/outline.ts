@@ -2,13 +2,13 @@ import { Crawl, isFile } from "./crawl.ts";
 import { Frozen, type Tab } from "./tab.ts";
 import { readTree, shortenTree } from "./tree.ts";
 
-/** A page that freezes ends the outline, with the pages before it. */
+/** One page of each kind. A page that freezes ends the outline, with the pages before it. */
 export async function outline(tab: Tab): Promise<{ path: string; tree: string }[]> {
   const crawl = new Crawl();
   const trees = new Map<string, string>();
   try {
     for (const route of crawl.routes) {
-      if (isFile(route)) continue;
+      if (isFile(route) || !route.isFirstOfKind) continue;
       await tab.isBlank(await tab.visit(route.path));
       trees.set(route.path, shortenTree(await readTree(tab)));
       await crawl.readLinks(tab, route.path);

@@ -5,7 +5,7 @@ import type { PageError } from "./browser.ts";
 export interface Site {
   /** Visits the first page and every page linked from there on, at desktop and phone width. */
   survey(options: { marker: string }): Promise<Survey>;
-  /** The accessibility tree of each linked page, as a first visitor finds it. */
+  /** The accessibility tree of each kind of linked page, as a first visitor finds it. */
   outline(options: { at: string }): Promise<{ path: string; tree: string }[]>;
   /** Takes the steps in order, from `/` unless the first is a `goto`, and stops at the first that fails. */
   play(steps: Step[], options: PlayOptions): Promise<Playback>;

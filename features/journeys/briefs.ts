@@ -43,7 +43,7 @@ export async function bindingBrief(forge: Forge, { run }: Task, start: TaskStart
     const all = await withSite(forge, run.projectId, signal, (site) => site.outline({ at }));
     const share = Math.floor((OUTLINE_CHARS * scaleOf(start)) / all.length);
     const trees = all.map(({ path, tree }) => `## ${path}\n${cutMiddle(tree, share)}`).join("\n\n");
-    return `# The app, as a first visitor finds it\n\nIts clock starts at ${at} in every journey.\n\n${trees}`;
+    return `# The app, as a first visitor finds it\n\nIts clock starts at ${at} whenever these journeys run.\n\n${trees}`;
   };
   return { text: render(pages), essentials: render([]), files: new Map(), prepare: outline };
 }

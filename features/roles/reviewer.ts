@@ -6,6 +6,7 @@ import { getProject } from "../projects/projects.ts";
 import { loadRevision } from "../revisions/revision.ts";
 import { diffTrees } from "../revisions/tree.ts";
 import { type Brief, MAP_CHARS, scaleOf } from "../runs/brief.ts";
+import { clip } from "../runs/clip.ts";
 import type { RunRef } from "../runs/events.ts";
 import { describeFiles } from "../runs/project-map.ts";
 import { quoteFiles } from "../runs/quoted-files.ts";
@@ -13,6 +14,7 @@ import { getRunRow, updateAttempt } from "../runs/runs.ts";
 import type { Task, TaskStart } from "../runs/tasks.ts";
 
 const QUOTED_BYTES = 80_000;
+const SUMMARY_CHARS = 3000;
 const CHECK = "review";
 
 export interface Review {
@@ -21,7 +23,7 @@ export interface Review {
 }
 
 export async function reviewBrief({ db }: Forge, { run }: Task, start: TaskStart): Promise<Brief> {
-  const { prompt, changedFiles } = await getRunRow(db, run.ownerId, run.id);
+  const { prompt, summary, changedFiles } = await getRunRow(db, run.ownerId, run.id);
   const project = await getProject(db, run.ownerId, run.projectId);
   const draft = await loadRevision(db, start.revisionId);
   const head = await loadRevision(db, project.headRevisionId);
@@ -29,7 +31,7 @@ export async function reviewBrief({ db }: Forge, { run }: Task, start: TaskStart
   const changed = new Set([...diffTrees(head.tree, draft.tree).map(({ path }) => path), ...changedFiles]);
   changed.delete("package-lock.json");
   const { text: files } = await quoteFiles(db, draft, [...changed], QUOTED_BYTES * scaleOf(start));
-  const known = (await getProof(db, run.id)).pretend.map((sentence) => `- ${sentence}`).join("\n") || "Nothing.";
+  const known = [clip(summary ?? "", SUMMARY_CHARS), ...(await getProof(db, run.id)).pretend].join("\n");
   const map = describeFiles(draft.tree, starter.tree, MAP_CHARS * scaleOf(start));
   const render = (shown: string): string => renderPrompt("messages/review", { map, prompt, files: shown, known });
   return { text: render(files), essentials: render("(Read those that you need.)"), files: new Map() };

@@ -51,7 +51,10 @@ async function withHeldDraft(
       .from(runs)
       .where(and(eq(runs.projectId, run.projectId), gt(runs.position, run.position)));
     if (later.some(({ changedFiles, heldRevisionId }) => changedFiles.length > 0 && !heldRevisionId)) {
-      throw new ForgeError("conflict", "A later run has changed the project. Continue this one to bring its work in.");
+      throw new ForgeError(
+        "conflict",
+        "A later run has changed the project, so the two versions can no longer be swapped.",
+      );
     }
     await work(tx, run as Held);
     return getRun(tx, ownerId, runId);

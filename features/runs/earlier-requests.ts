@@ -1,4 +1,5 @@
 import { and, asc, desc, eq, gt, lt, ne, sql } from "drizzle-orm";
+import { formatFinding } from "../../contracts/findings.ts";
 import type { Db } from "../../db/database.ts";
 import { type RunRow, runs } from "../../db/schema/runs.ts";
 import { cutMiddle } from "../gateway/tokens.ts";
@@ -44,6 +45,10 @@ export async function describeHistory(db: Db, run: RunRow, scale: number, form?:
     ),
     ...recent.reverse().map((row) => entry(row, PROMPT_CHARS)),
   ];
+  const remarks = (recent.at(-1) ?? first).warnings.filter(({ check }) => check === "review").map(formatFinding);
+  // The user has read these, and may mean them by "fix that".
+  if (remarks.length > 0 && !form)
+    entries.push(`A review of the last result said:\n${clip(remarks.join("\n"), PROMPT_CHARS * scale)}`);
   return `# Earlier requests\n\nWhat they ask for still holds, unless a later one changes it.\n\n${entries.join("\n\n")}`;
 }
 

@@ -6,7 +6,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { forge, serve } from "../support/cli.ts";
 import { newHome } from "../support/forge.ts";
 import { type Model, startModel } from "../support/model.ts";
-import { app, call, done, Script, write } from "../support/script.ts";
+import { app, call, done, Script, testing, write } from "../support/script.ts";
 import { gate } from "../support/suite.ts";
 
 const script = new Script();
@@ -72,6 +72,11 @@ test("Ctrl-C cancels the run, and resume continues it", async () => {
 });
 
 test("at --max-cost the run waits and exits with 1, itemised, and resume takes more and another model", async () => {
+  // The tester's call alone would reach this cap, so it answers only once the coder's has been made.
+  script.tester = async (request) => {
+    await expect.poll(() => script.requests.length).toBeGreaterThan(0);
+    return testing([])(request);
+  };
   script.play({ calls: [call("listFiles", {})] });
   const waiting = await forge(home, ["build", "Look", "--project", projectId, "--max-cost", "$0.001"], withModel).ended;
   expect(waiting.status).toBe(1);

@@ -82,7 +82,13 @@ test("no edit to scripts, settings or packages switches a check off", async () =
   script.play(
     { calls: [write({ "src/App.tsx": typo }), call("terminal", { command: disarm.join("; ") })], text: done() },
     page(`// @ts-nocheck\n/* eslint-disable */\n${typo}`),
-    finish({ "src/App.tsx": app("Fine"), "vite.config.ts": "process.exit(0);\n" }),
+    {
+      calls: [
+        write({ "src/App.tsx": app("Fine") }),
+        call("terminal", { command: "echo 'process.exit(0);' >> vite.config.ts" }),
+      ],
+      text: done(),
+    },
   );
   const { project, run } = await suite.forge.build("An app");
   const [disarmed, silenced, exits] = await rounds(run);

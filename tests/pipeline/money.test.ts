@@ -1,9 +1,9 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import type { Run } from "../../contracts/runs.ts";
 import { startTestForge, type TestForge } from "../support/forge.ts";
 import { startProvider } from "../support/model.ts";
 import { extendsRequest } from "../support/prefix.ts";
-import { app, call, done, Script, write } from "../support/script.ts";
+import { app, call, done, Script, testing, write } from "../support/script.ts";
 import { gate } from "../support/suite.ts";
 
 const script = new Script();
@@ -46,13 +46,16 @@ test("a model that reads without end waits at the cap with an itemised record, a
 
   const paid = script.requests;
   expect(run).toMatchObject({ status: "waiting", error: { code: "spend_cap" }, cap: { usd: 0.02 } });
-  expect(run.usage.items).toMatchObject([{ role: "coder", model: "anthropic:claude-sonnet-5-5", calls: paid.length }]);
+  expect(run.usage.items).toContainEqual(
+    expect.objectContaining({ role: "coder", model: "anthropic:claude-sonnet-5-5", calls: paid.length }),
+  );
   expect([paid.length > 1, run.usage.costUsd! >= 0.02, run.usage.cachedTokens > 0]).toEqual([true, true, true]);
   expect(await forge.file(project.id, "src/App.tsx")).toBe(app("Begun"));
 
   script.play(finish(app("Ended")));
   const resumed = await resume(run);
-  expect(resumed).toMatchObject({ status: "succeeded", usage: { calls: paid.length + 1 } });
+  expect(resumed).toMatchObject({ status: "succeeded" });
+  expect(resumed.usage.items.find(({ role }) => role === "coder")?.calls).toBe(paid.length + 1);
   expect(resumed.cap.usd).toBeCloseTo(run.usage.costUsd! + 0.02, 8);
   expect(extendsRequest(script.requests[0]!, paid.at(-1)!)).toBe(true);
   expect(await forge.file(project.id, "src/App.tsx")).toBe(app("Ended"));
@@ -70,7 +73,7 @@ test("the cost can be read while the run is going", async () => {
   expect(await forge.run(id)).toMatchObject({
     status: "running",
     cap: { usd: 5 },
-    usage: { calls: 1, costUsd: expect.any(Number) },
+    usage: { costUsd: expect.toSatisfy((usd: number) => usd > 0) },
   });
   thinking.open();
   await forge.finished(id);
@@ -137,7 +140,12 @@ test("going back to the best version keeps what the user wrote meanwhile", async
 
 test("503 on every call costs nothing", async () => {
   const project = await workingProject();
-  script.play(...Array(6).fill({ status: 503, error: { message: "Down" } }));
+  const down = { status: 503, error: { message: "Down" } };
+  script.play(...Array(6).fill(down));
+  script.tester = down;
+  onTestFinished(() => {
+    script.tester = testing([]);
+  });
   expect(await forge.change(project.id, "Change it")).toMatchObject({
     status: "failed",
     error: { code: "model_unavailable" },

@@ -99,6 +99,7 @@ test("the reviewer has the last word and changes nothing; an error met later goe
   });
   expect([script.requests.map(({ role }) => role), asked("tester")]).toEqual([["bug-hunter"], []]);
   expect(script.told(0)).toMatch(/At \/cart: TypeError: cart is null.*src\/Cart.tsx:4/s);
+  expect(script.told(0)).toContain(problem.message);
   expect(script.told(0)).not.toContain(new URL(project.previewUrl!).hostname.split(".")[0]);
 });
 
