@@ -6,7 +6,7 @@ import { Proof } from "./proof.ts";
 
 export const MAX_PROMPT_CHARS = 100_000;
 
-export const Prompt = z
+const Prompt = z
   .string({ error: "Describe what to build in `prompt`, as text." })
   .trim()
   .min(1, "The prompt is empty. Describe what to build.")

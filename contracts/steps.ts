@@ -41,7 +41,7 @@ const Fields = Target.extend({
 type Fields = z.infer<typeof Fields>;
 
 export const TARGET_FIELDS = ["role", "name", "label", "text", "within", "nth"] as const;
-export const CLAIMS = ["is", "contains", "value", "count"] as const;
+const CLAIMS = ["is", "contains", "value", "count"] as const;
 
 /** The fields that each verb needs, and whether it acts on an element. */
 const VERBS: Record<

@@ -6,7 +6,7 @@ import { logEvent, type RunRef } from "../runs/events.ts";
 import { getRunRow } from "../runs/runs.ts";
 import { changeProof, inRun, newCriterionIds } from "./store.ts";
 
-export const MAX_CRITERIA = 300;
+const MAX_CRITERIA = 300;
 
 export interface CriteriaChanges {
   add: string[];

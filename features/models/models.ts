@@ -9,7 +9,7 @@ import { Listings } from "./listings.ts";
 
 export type ProviderUrls = typeof DEFAULT_URLS;
 
-export type ModelEnvironment = Partial<
+type ModelEnvironment = Partial<
   Record<(typeof KEY_VARIABLES)[keyof typeof KEY_VARIABLES] | "OPENAI_BASE_URL" | "OLLAMA_HOST" | "FORGE_MODEL", string>
 > & { FORGE_CONTEXT_TOKENS?: number };
 
