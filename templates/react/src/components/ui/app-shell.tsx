@@ -141,14 +141,14 @@ function Nav({
           aria-current={item === current ? "page" : undefined}
           onClick={onNavigate}
           className={cn(
-            "flex h-9 shrink-0 items-center gap-2.5 rounded-md px-3 text-sm font-medium outline-offset-0 transition-colors",
+            "flex min-h-9 shrink-0 items-center gap-2.5 rounded-md px-3 py-1 text-sm font-medium outline-offset-0 transition-colors",
             item === current
               ? "bg-accent text-accent-foreground"
               : "text-muted-foreground hover:bg-foreground/5 hover:text-foreground",
           )}
         >
           <Icon icon={item.icon} />
-          <span className="truncate">{item.label}</span>
+          <span className="min-w-0 wrap-break-word">{item.label}</span>
           {item.badge ? (
             <span className="ml-auto rounded-full px-1.5 text-xs/5 tabular-nums inset-ring inset-ring-input">
               {item.badge}

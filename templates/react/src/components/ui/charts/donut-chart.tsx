@@ -68,9 +68,7 @@ export function DonutChart({ label, data, format = formatNumber, totalLabel = "T
             {...hover(slice.id)}
           >
             <Swatch color={slice.color} />
-            <span title={slice.label} className="w-0 grow truncate">
-              {slice.label}
-            </span>
+            <span className="w-0 grow wrap-break-word">{slice.label}</span>
             <span className="font-medium tabular-nums">{format(slice.value)}</span>
             <span className="w-9 text-right text-muted-foreground tabular-nums">
               {Math.round((slice.value / total) * 100)}%
