@@ -1,5 +1,6 @@
 import type { FailureEventArgs, Inngest, InngestFunction } from "inngest";
 import { failureOf, runStep, type Step } from "../agents/steps.ts";
+import type { Standing } from "../contracts/standing.ts";
 import { checkDraft, checkNewJourneys } from "../features/checks/round.ts";
 import type { Forge } from "../features/forge.ts";
 import { untilCancelled } from "../features/runs/cancel.ts";
@@ -8,7 +9,7 @@ import type { RunRef } from "../features/runs/events.ts";
 import { claimProject, type Entry } from "../features/runs/lease.ts";
 import { RUN_REQUESTED } from "../features/runs/queue.ts";
 import { checksFailed, goBackTo } from "../features/runs/repairs.ts";
-import { type Standing, standingOf } from "../features/runs/standing.ts";
+import { standingOf } from "../features/runs/standing.ts";
 import { draftChanged, type Task } from "../features/runs/tasks.ts";
 import { pipeline, type Stages } from "./pipeline.ts";
 import type { TaskResult } from "./task.ts";
@@ -29,7 +30,7 @@ export function buildFunction(inngest: Inngest.Any, forge: Forge, task: InngestF
       if (!entry) return;
 
       const verdict = await pipeline(stagesOf({ forge, step, task, run, entry }), entry).catch(
-        (error: unknown): Verdict => ({ works: false, error: failureOf(error) }),
+        (error: unknown): Verdict => ({ error: failureOf(error) }),
       );
       await runStep(step, "commit", () => commitRun(forge, run, verdict));
     },
@@ -51,10 +52,10 @@ function stagesOf({ forge, step, task, run, entry }: Execution): Stages {
       function: task,
       data: { run, job, round, attempt } satisfies Task,
     }) as Promise<TaskResult>;
-  const check = (occasion: string, round: number, unrepaired: string | undefined): Promise<Standing> =>
+  const check = (occasion: string, round: number): Promise<Standing> =>
     runStep(step, occasion, async () => {
       const tookShortcuts = await untilCancelled(forge, run, (signal) =>
-        checkDraft(forge, { run, round, occasion, unrepaired, signal }),
+        checkDraft(forge, { run, round, occasion, signal }),
       );
       return standingOf(db, run, round, tookShortcuts);
     });
@@ -67,7 +68,7 @@ function stagesOf({ forge, step, task, run, entry }: Execution): Stages {
         entry.pause?.round === round ? entry.pause.attempt : undefined,
       ),
     setCriteria: () => invoke("criteria"),
-    check: (round, unrepaired) => check(`check-${round}`, round, unrepaired?.revisionId),
+    check: (round) => check(`check-${round}`, round),
     async bind({ round, silenced }): ReturnType<Stages["bind"]> {
       const result = await invoke("bind", round);
       const occasion = `journeys-${round}`;
@@ -77,9 +78,9 @@ function stagesOf({ forge, step, task, run, entry }: Execution): Stages {
       });
       return { ...result, standing };
     },
-    async goBack(round, best, unrepaired): Promise<Standing> {
+    async goBack(round, best): Promise<Standing> {
       await runStep(step, `go-back-${round}`, () => goBackTo(db, run, round, best));
-      return check(`recheck-${round}`, round, unrepaired.revisionId);
+      return check(`recheck-${round}`, round);
     },
     review: async () => void (await invoke("review")),
     draftChanged: () => runStep(step, "draft-changed", () => draftChanged(db, run)),

@@ -3,7 +3,7 @@ import { isError } from "../contracts/findings.ts";
 import type { Forge } from "../features/forge.ts";
 import { bindingBrief, criteriaBrief } from "../features/journeys/briefs.ts";
 import { needsTester } from "../features/journeys/rules.ts";
-import { getProof } from "../features/journeys/store.ts";
+import { changeProof, getProof } from "../features/journeys/store.ts";
 import { reviewBrief } from "../features/roles/reviewer.ts";
 import { BUG_HUNTER, CODER, JOURNEY_TESTER, REVIEWER, type Role, TESTER } from "../features/roles/roles.ts";
 import { type Brief, codeBrief } from "../features/runs/brief.ts";
@@ -15,8 +15,8 @@ interface Job {
   brief(forge: Forge, task: Task, start: TaskStart): Promise<Brief>;
   /** False when there is nothing for it to do. */
   wanted?(forge: Forge, task: Task): Promise<boolean>;
-  /** The event that says it has begun. */
-  announce?(forge: Forge, task: Task): Promise<RunEventData | undefined>;
+  /** Resolves to the event that says it has begun. */
+  begin?(forge: Forge, task: Task, start: TaskStart): Promise<RunEventData | undefined>;
   /** Set for a job that a run can do without: what the user is told when it fails. */
   skipped?: string;
 }
@@ -26,7 +26,8 @@ export const JOBS: Record<Task["job"], Job> = {
   repair: {
     role: BUG_HUNTER,
     brief: codeBrief,
-    async announce({ db }, { run, round }): Promise<RunEventData | undefined> {
+    async begin({ db }, { run, round }, { revisionId }): Promise<RunEventData | undefined> {
+      await changeProof(db, run, ({ unrepaired }) => ({ unrepaired: unrepaired ?? revisionId }));
       const errors = (await getRunRow(db, run.ownerId, run.id)).findings.filter(isError).length;
       return round > 0 ? { type: "repair.started", round, errors } : undefined;
     },
@@ -35,7 +36,7 @@ export const JOBS: Record<Task["job"], Job> = {
   bind: {
     role: JOURNEY_TESTER,
     brief: bindingBrief,
-    async announce({ db }, { run, round }): Promise<RunEventData | undefined> {
+    async begin({ db }, { run, round }): Promise<RunEventData | undefined> {
       return {
         type: "journeys.binding",
         round,
@@ -50,7 +51,7 @@ export const JOBS: Record<Task["job"], Job> = {
     async wanted({ db }, { run }): Promise<boolean> {
       return (await draftChanged(db, run)) || (await getRunRow(db, run.ownerId, run.id)).changedFiles.length > 0;
     },
-    announce: async () => ({ type: "review.started" }),
+    begin: async () => ({ type: "review.started" }),
     skipped: "The review was skipped.",
   },
 };

@@ -1,8 +1,9 @@
 import type { Failure } from "../contracts/errors.ts";
+import { FITNESS, type Standing } from "../contracts/standing.ts";
 import type { Verdict } from "../features/runs/commit.ts";
 import type { Entry } from "../features/runs/lease.ts";
 import { MAX_REPAIR_ROUNDS } from "../features/runs/repairs.ts";
-import { bestOf, hasGoneAstray, hasStalled, type Standing } from "../features/runs/standing.ts";
+import { bestOf, hasGoneAstray, hasStalled } from "../features/runs/standing.ts";
 import type { TaskResult } from "./task.ts";
 
 /** The tester's and the reviewer's stages are advisory: they fail a run only by reaching its cap. */
@@ -10,51 +11,52 @@ export interface Stages {
   /** The coder in round 0, the Bug Hunter after it. */
   execute(round: number): Promise<TaskResult>;
   setCriteria(): Promise<TaskResult>;
-  /** `unrepaired` is the draft as the repairs began. */
-  check(round: number, unrepaired?: Standing): Promise<Standing>;
+  check(round: number): Promise<Standing>;
   bind(standing: Standing): Promise<TaskResult & { standing: Standing }>;
   /** Resolves to how the draft then stands. */
-  goBack(round: number, best: Standing, unrepaired: Standing): Promise<Standing>;
+  goBack(round: number, best: Standing): Promise<Standing>;
   review(): Promise<void>;
   draftChanged(): Promise<boolean>;
   checksFailed(repairs: number, errors: number): Promise<Failure>;
 }
 
 const NOTHING: TaskResult = { error: null, pause: null };
-const DONE: Verdict = { works: true, error: null };
+const DONE: Verdict = { fitness: FITNESS.works, error: null };
+/** The agent could get no further, and continuing its conversation would not help. */
+const DEAD_ENDS = ["max_iterations", "loop_detected", "model_rejected", "model_context_full"];
 
 /** execute, with the criteria set beside it → check and bind → repair → check … → review */
 export async function pipeline(stages: Stages, entry: Entry): Promise<Verdict> {
   const verdict = await buildAndRepair(stages, entry);
   const finished = !verdict.error || verdict.error.code === "checks_failed";
-  if (entry.callsModels && finished && verdict.works) await stages.review();
+  if (entry.callsModels && finished && verdict.fitness === FITNESS.works) await stages.review();
   return verdict;
 }
 
 async function buildAndRepair(stages: Stages, entry: Entry): Promise<Verdict> {
   const first = entry.pause?.round ?? 0;
-  const standings: Standing[] = [];
+  const standings: Standing[] = [...(entry.pause?.standings ?? [])];
   for (let round = first; ; round += 1) {
     const [written, tested] = await Promise.all([
       round === 0 && entry.written ? NOTHING : stages.execute(round),
       round === first && entry.needsCriteria ? stages.setCriteria() : NOTHING,
     ]);
     const error = written.error ?? tested.error;
-    const gaveUp = error?.code === "max_iterations" || error?.code === "loop_detected";
+    const gaveUp = DEAD_ENDS.includes(error?.code ?? "");
     if (error && !(gaveUp && round > 0)) {
       // The agent may have left a working app all the same, which decides whether its draft is promoted.
-      const worthChecking = gaveUp || (await stages.draftChanged());
-      const left = worthChecking ? await stages.check(round, standings[0]).catch(() => null) : null;
+      const worthChecking = error.code === "max_iterations" || (await stages.draftChanged());
+      const left = worthChecking ? await stages.check(round).catch(() => null) : null;
       // All that a repair is for is to pass the checks.
       if (round > 0 && left?.errors.length === 0 && left.forTester === 0) return DONE;
-      return { works: left?.works ?? false, error, pause: written.pause };
+      return { fitness: left?.fitness, error, pause: written.pause && { ...written.pause, standings } };
     }
 
-    let standing = await stages.check(round, standings[0]);
+    let standing = await stages.check(round);
     if (standing.forTester > 0 && entry.callsModels) {
       const bound = await stages.bind(standing);
       standing = bound.standing;
-      if (bound.error) return { works: standing.works, error: bound.error };
+      if (bound.error) return { fitness: standing.fitness, error: bound.error };
     }
     if (standing.errors.length === 0) return DONE;
 
@@ -62,10 +64,10 @@ async function buildAndRepair(stages: Stages, entry: Entry): Promise<Verdict> {
     const best = bestOf(standings);
     const last = gaveUp || !entry.callsModels || round === MAX_REPAIR_ROUNDS || hasStalled(standings);
     if ((last || hasGoneAstray(standings)) && best.revisionId !== standing.revisionId) {
-      standing = await stages.goBack(round, best, standings[0] as Standing);
+      standing = await stages.goBack(round, best);
       if (standing.errors.length === 0) return DONE;
     }
     if (last)
-      return { works: standing.works, error: error ?? (await stages.checksFailed(round, standing.errors.length)) };
+      return { fitness: standing.fitness, error: error ?? (await stages.checksFailed(round, standing.errors.length)) };
   }
 }

@@ -60,14 +60,14 @@ export function taskFunction(inngest: Inngest.Any, forge: Forge): InngestFunctio
 async function work(forge: Forge, step: Step, task: Task): Promise<void> {
   const { db } = forge;
   const { run, round } = task;
-  const { role, brief, wanted, announce } = JOBS[task.job];
+  const { role, brief, wanted, begin } = JOBS[task.job];
   const start = await runStep(step, "begin", async () => {
     if (wanted && !(await wanted(forge, task))) return null;
     const begun = await beginTask(forge, task, role);
     if (begun.small && !role.small) {
       throw new ForgeError("model_rejected", `It needs a larger model: choose one for the ${role.name} in Settings.`);
     }
-    const event = await announce?.(forge, task);
+    const event = await begin?.(forge, task, begun);
     if (event) await logEvent(db, run, `${taskId(task)}/begun`, event);
     return begun;
   });

@@ -66,6 +66,7 @@ CREATE TABLE "proofs" (
 	"criteria" json DEFAULT '[]'::json NOT NULL,
 	"retired" json DEFAULT '[]'::json NOT NULL,
 	"pretend" json DEFAULT '[]'::json NOT NULL,
+	"unrepaired" text,
 	"terminal" text DEFAULT '' NOT NULL,
 	"replaced" json,
 	CONSTRAINT "proofs_run_id_pk" PRIMARY KEY("run_id")
@@ -112,7 +113,7 @@ CREATE TABLE "projects" (
 	"preview_key" text NOT NULL,
 	"first_revision_id" text NOT NULL,
 	"head_revision_id" text NOT NULL,
-	"head_works" boolean DEFAULT false NOT NULL,
+	"head_fitness" integer DEFAULT 0 NOT NULL,
 	"active_run_id" text,
 	"draft_revision_id" text,
 	"parked_sandbox" text,

@@ -37,6 +37,8 @@ export interface RunCriterion extends Criterion, Pick<CriterionResult, "origin" 
   outcome: JourneyOutcome | null;
   /** By round, the failure that the tester has had a look at. */
   looks: Record<number, string>;
+  /** By round, its steps from before the tester could rebind them, for going back. */
+  stepsUntil: Record<number, Step[]>;
 }
 
 /** The criteria of each project's current version. */
@@ -61,6 +63,8 @@ export const proofs = pgTable(
     criteria: json().$type<RunCriterion[]>().notNull().default([]),
     retired: json().$type<RetiredCriterion[]>().notNull().default([]),
     pretend: json().$type<string[]>().notNull().default([]),
+    /** The draft as the Bug Hunter first found it. */
+    unrepaired: text(),
     /** The end of the dev server's output at the last round. */
     terminal: freeText().notNull().default(""),
     /** The project's suite from before the user adopted this run's held draft. */

@@ -1,4 +1,4 @@
-import { boolean, index, json, pgTable, primaryKey, text, timestamp } from "drizzle-orm/pg-core";
+import { index, integer, json, pgTable, primaryKey, text, timestamp } from "drizzle-orm/pg-core";
 import { bytes, freeText } from "../columns.ts";
 import { users } from "./users.ts";
 
@@ -21,8 +21,8 @@ export const projects = pgTable(
     /** The starter that the project began as. */
     firstRevisionId: text().notNull(),
     headRevisionId: text().notNull(),
-    /** Whether the last promoted draft passed its checks. */
-    headWorks: boolean().notNull().default(false),
+    /** What the current version's last checks showed, as one of `FITNESS`. */
+    headFitness: integer().notNull().default(0),
     /** The lease: the one run that may write, and the draft it writes to. Both are null between runs. */
     activeRunId: text(),
     draftRevisionId: text(),

@@ -14,6 +14,7 @@ import type { Failure } from "../../contracts/errors.ts";
 import type { RunEventData } from "../../contracts/events.ts";
 import type { CheckResult, Finding } from "../../contracts/findings.ts";
 import type { RunKind, RunStatus } from "../../contracts/runs.ts";
+import type { Standing } from "../../contracts/standing.ts";
 import { dollars, freeText } from "../columns.ts";
 import { inProject } from "./projects.ts";
 
@@ -23,6 +24,8 @@ import { inProject } from "./projects.ts";
 export interface Pause {
   round: number;
   attempt: number;
+  /** The rounds before it. */
+  standings?: Standing[];
 }
 
 export const runs = pgTable(

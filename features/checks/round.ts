@@ -5,7 +5,7 @@ import type { ProofRow, RunCriterion } from "../../db/schema/journeys.ts";
 import type { Forge } from "../forge.ts";
 import type { Files } from "../integrity/files.ts";
 import { openSite, withSite } from "../journeys/play.ts";
-import { troubleOf } from "../journeys/rules.ts";
+import { needsTester, troubleOf } from "../journeys/rules.ts";
 import { changeProof, getProof } from "../journeys/store.ts";
 import { workingRevision } from "../projects/files.ts";
 import { getProject } from "../projects/projects.ts";
@@ -29,8 +29,6 @@ export interface Round {
   round: number;
   /** Tells this from other checks in the same round. */
   occasion: string;
-  /** The draft as the repairs began. */
-  unrepaired?: string;
   signal: AbortSignal;
 }
 
@@ -81,7 +79,12 @@ export async function checkDraft(forge: Forge, round: Round): Promise<boolean> {
     );
   });
 
-  await store(db, run, found.outcomes, { criteria: found.criteria, terminal: found.terminal, pretend });
+  const remembered = found.criteria.map((each) =>
+    each.steps && each.hasPassed && needsTester(each)
+      ? { ...each, stepsUntil: { ...each.stepsUntil, [round.round]: each.steps } }
+      : each,
+  );
+  await store(db, run, found.outcomes, { criteria: remembered, terminal: found.terminal, pretend });
   return found.tookShortcuts;
 }
 
@@ -94,7 +97,8 @@ async function checkAll(
   found: Found,
 ): Promise<void> {
   const { db } = forge;
-  const { run, signal, unrepaired } = round;
+  const { run, signal } = round;
+  const { unrepaired } = await getProof(db, run.id);
   const context = { ...workspace.checkContext(), signal };
   const check = async (name: CheckName, work: () => Promise<Problem[]>): Promise<Outcome> => {
     const outcome = await timed(name, work);

@@ -61,9 +61,11 @@ export function freezeCriteria(db: Db, run: RunRef, { add, change, retire }: Cri
       (id, index): RunCriterion => ({ ...inRun({ id, text: texts[index] ?? "", ...unbound }), origin: "new" }),
     );
     const reworded = proof.criteria.map((criterion): RunCriterion => {
-      const { id, text: was } = criterion;
+      const { id, text: was, passedBefore } = criterion;
       const { text, because } = change.find((each) => each.criterion === id) ?? {};
-      return text && because ? { ...inRun({ id, text, ...unbound }), origin: "changed", was, because } : criterion;
+      return text && because
+        ? { ...inRun({ id, text, ...unbound }), origin: "changed", was, because, passedBefore }
+        : criterion;
     });
     const counts = { added: added.length, changed: change.length, retired: retire.length };
     await logEvent(tx, run, "frozen", { type: "criteria.frozen", ...counts });

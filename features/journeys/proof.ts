@@ -60,7 +60,9 @@ function unproven(run: RunRow, proof: ProofRow | undefined): string[] {
     .filter(({ outcome }) => outcome?.failure)
     .map((criterion) => `${hasRegressed(criterion) ? "No longer works" : "Does not work"}: ${criterion.text}`);
   // One that an earlier run could not try was reported then, and is no fault of this one.
-  const skipped = criteria.filter(({ skipped, origin }) => skipped && origin !== "earlier");
+  const skipped = criteria.filter(
+    ({ skipped, origin, bound }) => skipped && (origin !== "earlier" || bound || run.kind === "check"),
+  );
   const untried = criteria.filter(({ outcome, skipped }) => !outcome && !skipped).length;
   const sentences = [...failed, ...skipped.map(({ text }) => `Could not be tried in a browser: ${text}`)];
   if (untried > 0)
@@ -69,6 +71,10 @@ function unproven(run: RunRow, proof: ProofRow | undefined): string[] {
     sentences.push("No criteria could be written for this request, so nothing has tried what it asks for.");
   } else if (sentences.length === 0 && !criteria.some(({ outcome }) => outcome)) {
     sentences.push("The app has no journeys, so nothing has tried using it.");
+  } else if (run.kind === "fix") {
+    sentences.push("No journey repeats what you were doing when the error came. Try it again to see that it is gone.");
+  } else if (run.kind === "build" && criteria.every(({ origin }) => origin === "earlier")) {
+    sentences.push("No journey tries what this request asked for. The earlier ones were run again.");
   }
   return sentences;
 }

@@ -43,13 +43,16 @@ export async function getProof(db: Db, runId: string): Promise<ProofRow> {
 }
 
 /** Begins an attempt from the project's suite as it now stands, with what the run has done to it so far. */
-export async function startProof(tx: Db, run: RunRef): Promise<void> {
+export async function startProof(tx: Db, run: RunRef, filesAsLeft: boolean): Promise<void> {
   const [earlier] = await tx.select().from(proofs).where(eq(proofs.runId, run.id));
   const criteria = rebase(await suiteOf(tx, run.projectId), earlier ?? { criteria: [], retired: [] });
   await tx
     .insert(proofs)
     .values({ ownerId: run.ownerId, runId: run.id, criteria })
-    .onConflictDoUpdate({ target: proofs.runId, set: { criteria, replaced: null } });
+    .onConflictDoUpdate({
+      target: proofs.runId,
+      set: { criteria, replaced: null, unrepaired: filesAsLeft ? undefined : null },
+    });
 }
 
 /** For a step: it changes nothing once its attempt is over. */
@@ -82,10 +85,18 @@ export function rebase(suite: Criterion[], { criteria, retired }: Draft): RunCri
     .filter(({ id }) => !retired.some((gone) => gone.id === id))
     .map((criterion) => own.find(({ id, at }) => id === criterion.id && at >= criterion.at) ?? inRun(criterion));
   const added = own.filter(({ id, origin }) => origin === "new" && !suite.some((criterion) => criterion.id === id));
-  return [...kept, ...added].map((criterion) => ({ ...criterion, outcome: null, looks: {} }));
+  return [...kept, ...added].map((criterion) => ({ ...criterion, outcome: null, looks: {}, stepsUntil: {} }));
 }
 
 export function inRun(criterion: Criterion): RunCriterion {
-  const untouched = { was: null, because: null, rebound: false, bound: false, outcome: null, looks: {} };
+  const untouched = {
+    was: null,
+    because: null,
+    rebound: false,
+    bound: false,
+    outcome: null,
+    looks: {},
+    stepsUntil: {},
+  };
   return { ...criterion, ...untouched, origin: "earlier", passedBefore: criterion.hasPassed };
 }

@@ -1,6 +1,7 @@
 import { eq } from "drizzle-orm";
 import { ForgeError } from "../../contracts/errors.ts";
 import type { FileChange } from "../../contracts/events.ts";
+import { FITNESS } from "../../contracts/standing.ts";
 import type { Db } from "../../db/database.ts";
 import { type ProjectRow, projects } from "../../db/schema/projects.ts";
 import { runs } from "../../db/schema/runs.ts";
@@ -87,7 +88,7 @@ export async function writeByHand(tx: Db, projectId: string, edit: Edit): Promis
     head.parent.tree.get(projectPath(edit.path)),
   );
   await updateProject(tx, project.id, {
-    headWorks: project.headWorks && !takesFromDraft,
+    headFitness: takesFromDraft ? FITNESS.broken : project.headFitness,
     headRevisionId: head.revision.id,
     draftRevisionId: project.draftRevisionId && working.revision.id,
   });

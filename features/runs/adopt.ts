@@ -1,6 +1,7 @@
 import { and, eq, gt } from "drizzle-orm";
 import { ForgeError } from "../../contracts/errors.ts";
 import type { Run } from "../../contracts/runs.ts";
+import { FITNESS } from "../../contracts/standing.ts";
 import type { Db } from "../../db/database.ts";
 import { proofs } from "../../db/schema/journeys.ts";
 import { type RunRow, runs } from "../../db/schema/runs.ts";
@@ -18,8 +19,14 @@ export function adoptDraft(forge: Forge, ownerId: string, runId: string): Promis
     const [proof, replaced] = [await getProof(tx, run.id), await suiteOf(tx, run.projectId)];
     if (proof.replaced) return;
     await writeHead(tx, run.projectId, await editsBetween(tx, run.resultRevisionId, run.heldRevisionId));
-    await updateProject(tx, run.projectId, { headWorks: false });
-    await saveSuite(tx, run, rebase(replaced, proof));
+    const opens = run.checks.some(({ check, status }) => check === "browser" && status === "passed");
+    await updateProject(tx, run.projectId, { headFitness: opens ? FITNESS.runs : FITNESS.broken });
+    // The user has accepted these failures, so no later run has to repair them.
+    const failing = proof.criteria.filter(({ outcome }) => outcome?.failure).map(({ id }) => id);
+    const suite = rebase(replaced, proof).map((each) =>
+      failing.includes(each.id) ? { ...each, hasPassed: false } : each,
+    );
+    await saveSuite(tx, run, suite);
     await tx.update(proofs).set({ replaced }).where(eq(proofs.runId, run.id));
   });
 }
@@ -29,7 +36,7 @@ export function undoAdoption(forge: Forge, ownerId: string, runId: string): Prom
     const { replaced } = await getProof(tx, run.id);
     if (!replaced) return;
     await writeHead(tx, run.projectId, await editsBetween(tx, run.heldRevisionId, run.resultRevisionId));
-    await updateProject(tx, run.projectId, { headWorks: true });
+    await updateProject(tx, run.projectId, { headFitness: FITNESS.works });
     await saveSuite(tx, run, replaced);
     await tx.update(proofs).set({ replaced: null }).where(eq(proofs.runId, run.id));
   });

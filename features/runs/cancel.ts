@@ -24,7 +24,7 @@ export function cancelRun(forge: Forge, ownerId: string, runId: string): Promise
     await lockQueue(tx);
     const run = await getRunRow(tx, ownerId, runId);
     if (run.status === "running") {
-      await commitRun(forge, run, { works: false, error: cancelled().failure }, tx);
+      await commitRun(forge, run, { error: cancelled().failure }, tx);
       await announce(tx, run.id, "stop");
     } else if (run.status === "queued" || run.status === "waiting") {
       await endRun(forge, tx, run, { status: "cancelled", error: cancelled().failure });

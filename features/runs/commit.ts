@@ -1,5 +1,6 @@
 import type { Failure } from "../../contracts/errors.ts";
 import type { RunStatus } from "../../contracts/runs.ts";
+import { FITNESS } from "../../contracts/standing.ts";
 import type { Db } from "../../db/database.ts";
 import type { Pause } from "../../db/schema/runs.ts";
 import type { Forge } from "../forge.ts";
@@ -14,9 +15,9 @@ import { lockQueue } from "./queue.ts";
 import { findAttempt, updateRun, warn } from "./runs.ts";
 
 export interface Verdict {
-  /** The draft as it stands has passed every check, and every journey that passed before this run. */
-  works: boolean;
-  /** Null for success, which needs `works`. */
+  /** Of the draft as it stands. Left out, it has not been checked. */
+  fitness?: number;
+  /** Null for success. */
   error: Failure | null;
   pause?: Pause | null;
 }
@@ -28,11 +29,11 @@ const STATUS_BY_CODE: Record<string, RunStatus> = {
   model_out_of_credit: "waiting",
 };
 
-/** Ends the run. Its draft becomes the project, unless that would replace a working app with one not known to work. */
+/** Ends the run. Its draft becomes the project, unless that would replace a version that is fitter. */
 export async function commitRun(
   forge: Forge,
   run: RunRef,
-  { works, error, pause = null }: Verdict,
+  { fitness, error, pause = null }: Verdict,
   db: Db = forge.db,
 ): Promise<void> {
   await db.transaction(async (tx) => {
@@ -46,13 +47,13 @@ export async function commitRun(
     const draft = await loadRevision(tx, workingRevisionId(project));
     const changed = diffTrees(head.tree, draft.tree).map((change) => change.path);
     const changedFiles = [...new Set([...row.changedFiles, ...changed])].sort();
-    const held = changed.length > 0 && project.headWorks && !works;
+    const held = changed.length > 0 && (fitness ?? FITNESS.broken) < project.headFitness;
 
     await updateProject(tx, project.id, {
       activeRunId: null,
       draftRevisionId: null,
       headRevisionId: held ? head.id : draft.id,
-      headWorks: works || project.headWorks,
+      headFitness: held ? project.headFitness : (fitness ?? project.headFitness),
     });
     await updateRun(tx, run.id, {
       changedFiles,
@@ -63,9 +64,16 @@ export async function commitRun(
     const idle = !error && row.kind !== "check" && (await describeNoChange(tx, head, draft, changedFiles));
     if (idle) await warn(tx, run, "changes", idle);
     const status = error ? (STATUS_BY_CODE[error.code] ?? "failed") : "succeeded";
-    // What a run was stopped short of is not held against the runs after it.
-    const delivered = status === "succeeded" || (status === "failed" && changedFiles.length > 0);
-    if (delivered && !held) await saveSuite(tx, run, (await getProof(tx, run.id)).criteria);
+    if (!held && (status === "succeeded" || changedFiles.length > 0)) {
+      const { criteria } = await getProof(tx, run.id);
+      const finished = status === "succeeded" || status === "failed";
+      // What a run was stopped short of is not held against the runs after it.
+      await saveSuite(
+        tx,
+        run,
+        criteria.filter(({ origin, hasPassed }) => finished || origin !== "new" || hasPassed),
+      );
+    }
     await endRun(forge, tx, run, { status, error });
   });
 }
@@ -76,6 +84,6 @@ export async function abandonRun(forge: Forge, run: RunRef, executionId: string,
     await lockQueue(tx);
     const row = await findAttempt(tx, run);
     if (row?.status === "queued") await endRun(forge, tx, run, { status: "failed", error });
-    else if (row?.executionId === executionId) await commitRun(forge, run, { works: false, error }, tx);
+    else if (row?.executionId === executionId) await commitRun(forge, run, { error }, tx);
   });
 }

@@ -51,7 +51,8 @@ async function takeLease(
 
   const project = await lockProject(tx, run.projectId);
   await updateProject(tx, project.id, { activeRunId: run.id, draftRevisionId: project.headRevisionId });
-  const pausedAt = project.headRevisionId === row.resultRevisionId ? row.pausedAt : null;
+  const filesAsLeft = project.headRevisionId === row.resultRevisionId;
+  const pausedAt = filesAsLeft ? row.pausedAt : null;
   await updateRun(tx, run.id, {
     status: "running",
     pausedAt,
@@ -61,7 +62,7 @@ async function takeLease(
     replayKey,
   });
   await logEvent(tx, run, "started", { type: "run.started" });
-  await startProof(tx, run);
+  await startProof(tx, run, filesAsLeft);
   await fillDraft(tx, run, row);
   return { ...row, pausedAt };
 }

@@ -1,12 +1,13 @@
 import type { Failure } from "../../contracts/errors.ts";
 import { describeCost } from "../../contracts/money.ts";
+import type { Standing } from "../../contracts/standing.ts";
 import type { Db } from "../../db/database.ts";
 import { usageOf } from "../gateway/ledger.ts";
+import { changeProof } from "../journeys/store.ts";
 import { editsBetween, lockProject, workingRevisionId, writeDraft } from "../revisions/write.ts";
 import { logEvent, type RunRef } from "./events.ts";
 import { editedAfter } from "./hand-edits.ts";
 import { getRunRow, updateAttempt, warn } from "./runs.ts";
-import type { Standing } from "./standing.ts";
 
 export const MAX_REPAIR_ROUNDS = 5;
 
@@ -17,6 +18,12 @@ export async function goBackTo(db: Db, run: RunRef, round: number, best: Standin
     const theirs = await editedAfter(tx, run.projectId, best.revisionId);
     const edits = (await editsBetween(tx, current, best.revisionId)).filter(({ path }) => !theirs.includes(path));
     await writeDraft(tx, run, "forge", edits);
+    await changeProof(tx, run, ({ criteria }) => ({
+      criteria: criteria.map((criterion) => {
+        const [, steps] = Object.entries(criterion.stepsUntil).find(([until]) => Number(until) > best.round) ?? [];
+        return steps ? { ...criterion, steps } : criterion;
+      }),
+    }));
     // What the undone repairs said of themselves is no longer true.
     const { summary } = await getRunRow(tx, run.ownerId, run.id);
     await updateAttempt(tx, run, { summary: summary?.slice(0, best.summaryChars) });

@@ -4,6 +4,7 @@ import type { Db } from "../../db/database.ts";
 import type { Forge } from "../forge.ts";
 import { countedUsd } from "../gateway/ledger.ts";
 import { getProject } from "../projects/projects.ts";
+import { lockProject } from "../revisions/write.ts";
 import { logEvent, type RunRef } from "./events.ts";
 import { dispatch, lockQueue } from "./queue.ts";
 import { requireReady } from "./readiness.ts";
@@ -18,6 +19,7 @@ export async function resumeRun(forge: Forge, ownerId: string, runId: string, ch
 
   return forge.db.transaction(async (tx) => {
     await lockQueue(tx);
+    await lockProject(tx, project.id);
     const row = await getRunRow(tx, ownerId, runId);
     if (row.status !== "failed" && row.status !== "cancelled" && row.status !== "waiting") {
       throw new ForgeError("conflict", `This run is ${row.status}, so there is nothing to continue.`);

@@ -1,4 +1,5 @@
 import { isError } from "../../contracts/findings.ts";
+import { FITNESS, type Standing } from "../../contracts/standing.ts";
 import type { Db } from "../../db/database.ts";
 import { isSilencer } from "../checks/silencers.ts";
 import { hasRegressed, needsTester } from "../journeys/rules.ts";
@@ -11,24 +12,6 @@ import { getRunRow } from "./runs.ts";
 
 const MAX_FRUITLESS_ROUNDS = 2;
 
-/** A revision's score after a round of checks. */
-export interface Standing {
-  round: number;
-  revisionId: string;
-  /** How many journeys pass, and how many of the other checks do not. */
-  passed: number;
-  failedChecks: number;
-  /** A fingerprint of each error, which stays the same when its line moves. */
-  errors: string[];
-  /** It gets past a check by silencing it or by deleting what was checked. */
-  silenced: boolean;
-  /** It is fit to replace a working version: it may lack something new, but it runs and breaks nothing. */
-  works: boolean;
-  /** How many criteria are the tester's to see to, now that the app runs. */
-  forTester: number;
-  summaryChars: number;
-}
-
 export async function standingOf(db: Db, run: RunRef, round: number, tookShortcuts: boolean): Promise<Standing> {
   const { checks, findings, summary } = await getRunRow(db, run.ownerId, run.id);
   const { criteria } = await getProof(db, run.id);
@@ -36,6 +19,8 @@ export async function standingOf(db: Db, run: RunRef, round: number, tookShortcu
   const unpassed = checks.filter(({ check, status }) =>
     check === "journeys" ? status === "not_run" : status !== "passed",
   );
+  const fails = (name: string): boolean => unpassed.some(({ check }) => check === name);
+  const regressed = criteria.some(hasRegressed);
   return {
     round,
     revisionId: workingRevisionId(await getProject(db, run.ownerId, run.projectId)),
@@ -47,18 +32,24 @@ export async function standingOf(db: Db, run: RunRef, round: number, tookShortcu
       )
       .sort(),
     silenced: tookShortcuts || errors.some(isSilencer),
-    works: unpassed.length === 0 && !criteria.some(hasRegressed),
-    forTester: unpassed.some(({ check }) => check === "browser") ? 0 : criteria.filter(needsTester).length,
+    fitness: unpassed.length === 0 && !regressed ? FITNESS.works : fails("browser") ? FITNESS.broken : FITNESS.runs,
+    sound: !fails("build") && !regressed,
+    forTester: fails("browser") ? 0 : criteria.filter(needsTester).length,
     summaryChars: summary?.length ?? 0,
   };
 }
 
 /**
- * Negative when `a` is clearly better. What a user can do counts first, so deleting a feature never pays. The number of
+ * Negative when `a` is clearly better. What a user can do counts before a clean check, so deleting a feature never pays. The number of
  * errors says little, since mending one can uncover ten.
  */
 function compare(a: Standing, b: Standing): number {
-  return b.passed - a.passed || Number(a.silenced) - Number(b.silenced) || a.failedChecks - b.failedChecks;
+  return (
+    Number(b.sound) - Number(a.sound) ||
+    b.passed - a.passed ||
+    Number(a.silenced) - Number(b.silenced) ||
+    a.failedChecks - b.failedChecks
+  );
 }
 
 /** A tie goes to the fewest errors, and then to the earliest. */

@@ -139,7 +139,7 @@ test("cancelling ends an install that the draft began, and leaves the working ve
   expect(await suite.forge.file(project.id, "package-lock.json")).toBe(lockfile);
 });
 
-test("a run stopped in its checks continues there, with no model call and nothing logged after its end", async () => {
+test("a run stopped in its checks continues there, with no call to the coder and nothing logged after its end", async () => {
   script.play({ calls: [write({ "src/App.tsx": app("Written") })], text: done("Paid for once.") });
   const { run } = await suite.forge.start("An app");
   await suite.forge.until(async () => (await suite.forge.events(run.id)).some(({ type }) => type === "checks.started"));
@@ -153,11 +153,13 @@ test("a run stopped in its checks continues there, with no model call and nothin
   });
   expect(script.requests).toHaveLength(1);
   const types = (await suite.forge.events(run.id)).map(({ type }) => type).filter((type) => type !== "project.named");
-  expect(types.slice(types.indexOf("run.finished") + 1)).toEqual([
+  const resumed = types.slice(types.indexOf("run.finished") + 1);
+  expect(resumed.filter((type) => !/^(model|tool)\./.test(type))).toEqual([
     "run.queued",
     "run.started",
     "checks.started",
-    ...Array(4).fill("check.finished"),
+    ...Array(5).fill("check.finished"),
+    "review.started",
     "run.finished",
   ]);
 });

@@ -75,7 +75,8 @@ test("a follow-up that breaks an earlier feature is caught with no call to the t
 
   expect(script.told(1)).toContain("C-1 no longer holds");
   expect(script.told(2)).toContain('There is no tool named "saveJourney"');
-  expect([onApp(), run.proof.proven]).toEqual([[], true]);
+  expect([onApp(), run.status, statuses(run)]).toEqual([[], "succeeded", ["C-1 passed"]]);
+  expect(run.proof).toMatchObject({ proven: false, wrong: [expect.stringContaining("No journey tries")] });
 
   await suite.forge.put(project.id, "src/App.tsx", notesApp({ adds: false }));
   script.play();
@@ -104,7 +105,8 @@ test("a regression that is not repaired leaves the previous version current, wit
 
   expect(await suite.forge.json("POST", `/api/runs/${run.id}/adopt`)).toMatchObject({ adopted: true });
   expect(await suite.forge.file(project.id, "src/App.tsx")).toBe(attempt);
-  expect(statuses(await check(project.id))).toEqual(["C-1 failed", "C-2 passed"]);
+  const accepted = await check(project.id);
+  expect([accepted.status, statuses(accepted)]).toEqual(["succeeded", ["C-1 failed", "C-2 passed"]]);
   expect(await suite.forge.json("DELETE", `/api/runs/${run.id}/adopt`)).toMatchObject({ adopted: false });
   expect(await suite.forge.file(project.id, "src/App.tsx")).toBe(notesApp());
 
@@ -155,7 +157,7 @@ test("a renamed button is rebound, but a journey that has passed cannot be rewri
       expect.stringContaining(words),
     ),
   );
-  expect(run.proof).toMatchObject({ proven: true, criteria: [{ text: ADDING.text, rebound: true }] });
+  expect(run.proof).toMatchObject({ criteria: [{ text: ADDING.text, status: "passed", rebound: true }] });
   expect(script.requests).toHaveLength(1);
   expect((await check(project.id)).proof).toMatchObject({ proven: true, criteria: [{ rebound: false }] });
 });
@@ -235,4 +237,36 @@ test("deleting a feature or silencing a check is not progress, and the best vers
   expect(run).toMatchObject({ status: "failed", error: { message: expect.stringContaining("stopped early") } });
   expect(statuses(run)).toEqual(["C-1 passed", "C-2 passed"]);
   expect(await suite.forge.file(project.id, "src/App.tsx")).toBe(notesApp({ clear: "works", extra: typo }));
+});
+
+test("a repair that waits for money keeps its journeys and its baseline, so a shortcut after the wait is still one", async () => {
+  const typo = 'const count: number = "one";\nconsole.info(count);';
+  script.tester = testing([ADDING]);
+  script.play(finish({ extra: typo }), { outOfCredit: true });
+  const { project, run } = await suite.forge.build("A list of notes");
+  expect([run.status, (await suite.forge.fetch(`/api/projects/${project.id}/journeys`)).status]).toEqual([
+    "waiting",
+    200,
+  ]);
+
+  script.play(finish({ extra: typo.replace('"one"', '"one" as any') }));
+  await suite.forge.json("POST", `/api/runs/${run.id}/resume`);
+  expect((await suite.forge.finished(run.id)).status).toBe("failed");
+  expect(await suite.forge.file(project.id, "src/App.tsx")).toBe(notesApp({ extra: typo }));
+
+  script.tester = testing([]);
+  script.play(
+    { calls: [write({ "src/App.tsx": "export default function App() {\n  return null;\n}\n" })] },
+    { outOfCredit: true },
+  );
+  expect((await suite.forge.change(project.id, "Start over")).draftHeld).toBe(true);
+});
+
+test("going back to the best version takes a rebound journey back too", async () => {
+  const project = await provenProject();
+  const typo = 'const count: number = "one";\nconsole.info(count);';
+  script.tester = reacting(call("rebindStep", { criterion: "C-1", target: { role: "button", name: "Create" } }));
+  script.play(finish({ extra: typo }), finish({ extra: typo, button: "Create" }));
+  const run = await suite.forge.change(project.id, "Count them");
+  expect([onApp().length, run.status, statuses(run)]).toEqual([1, "failed", ["C-1 passed"]]);
 });

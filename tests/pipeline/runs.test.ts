@@ -132,7 +132,11 @@ test.each([
   script.play({ calls: [write({ "src/App.tsx": app("So far") })] }, stuck);
   const { project, run } = await suite.forge.start("An app");
   await expect
-    .poll(async () => (await suite.forge.events(run.id)).filter(({ type }) => type === lastEvent))
+    .poll(async () =>
+      (await suite.forge.events(run.id)).filter(
+        (event) => event.type === lastEvent && "role" in event && event.role === "coder",
+      ),
+    )
     .toHaveLength(2);
   await suite.forge.json("POST", `/api/runs/${run.id}/cancel`);
 

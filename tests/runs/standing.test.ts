@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
-import { bestOf, hasGoneAstray, hasStalled, type Standing } from "../../features/runs/standing.ts";
+import type { Standing } from "../../contracts/standing.ts";
+import { bestOf, hasGoneAstray, hasStalled } from "../../features/runs/standing.ts";
 
-/** A round is its errors, a letter each, then `+` for each journey that passes, `!` for each further failed check, `~` if it silences one. */
+/** A round is its errors, a letter each, then `+` for each journey that passes, `!` for each further failed check, `~` if it silences one, `#` if it does not build. */
 function rounds(written: string): Standing[] {
   return written.split(" ").map((text, round) => ({
     round,
@@ -10,7 +11,8 @@ function rounds(written: string): Standing[] {
     passed: text.split("+").length - 1,
     failedChecks: text.split("!").length,
     silenced: text.includes("~"),
-    works: false,
+    fitness: 0,
+    sound: !text.includes("#"),
     forTester: 0,
     summaryChars: 0,
   }));
@@ -34,6 +36,7 @@ test.each([
   ["a!! bcdef", 1],
   ["abc++ d+", 0],
   ["abc d~", 0],
+  ["ab+ c++#", 0],
   ["ab a c", 1],
 ])("the best of %s is round %i", (written, round) => {
   expect(bestOf(rounds(written)).round).toBe(round);
