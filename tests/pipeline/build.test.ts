@@ -53,7 +53,7 @@ describe.each(setups)("the main job on $name", ({ checkpointing, postgres }) => 
     await server?.stop();
   });
 
-  test("a prompt becomes an app that passed all four checks", () => {
+  test("a prompt becomes an app that passed every check", () => {
     expect(first).toMatchObject({
       status: "succeeded",
       summary: "A shop that lists its stock.",
@@ -61,6 +61,7 @@ describe.each(setups)("the main job on $name", ({ checkpointing, postgres }) => 
       error: null,
     });
     expect(first.checks.map(({ check, status }) => `${check} ${status}`)).toEqual([
+      "integrity passed",
       "types passed",
       "lint passed",
       "build passed",
@@ -82,6 +83,8 @@ describe.each(setups)("the main job on $name", ({ checkpointing, postgres }) => 
       "coder T-001",
       "coder T-001",
       "namer undefined",
+      "reviewer review",
+      "tester criteria",
     ]);
     expect(first.usage.outputTokens).toBeGreaterThan(0);
   });
@@ -89,16 +92,29 @@ describe.each(setups)("the main job on $name", ({ checkpointing, postgres }) => 
   test("the log tells the whole story, with no gap", async () => {
     const events = await forge.events(first.id);
     expect(events.map((event) => event.seq)).toEqual(events.map((_, index) => index + 1));
-    expect(events.map((event) => event.type).filter((type) => type !== "project.named")).toEqual([
+    // The namer and the tester work beside the coder, so their events have no fixed place.
+    const advisers = events.flatMap((event) =>
+      "role" in event && event.role !== "coder" && "call" in event ? [event.call] : [],
+    );
+    const story = events.filter(
+      (event) =>
+        !["project.named", "criteria.frozen"].includes(event.type) &&
+        !("role" in event && event.role !== "coder") &&
+        !("call" in event && advisers.includes(event.call)),
+    );
+    expect(story.map((event) => event.type)).toEqual([
       "run.queued",
       "run.started",
       "model.started",
       "model.writing",
+      "model.finished",
       "message",
       ...Array(3).fill(["tool.started", "tool.finished"]).flat(),
       "model.started",
+      "model.finished",
       "checks.started",
-      ...Array(4).fill("check.finished"),
+      ...Array(5).fill("check.finished"),
+      "review.started",
       "run.finished",
     ]);
   });
