@@ -57,7 +57,7 @@ test("a build passes every check, though its sandbox expires midway, and keeps w
   project = built.project;
 
   expect(built.run).toMatchObject({ status: "succeeded", findings: [] });
-  expect(built.run.checks.map(({ status }) => status)).toEqual(["passed", "passed", "passed", "passed"]);
+  expect(built.run.checks.map(({ status }) => status)).toEqual(Array(5).fill("passed"));
   expect(script.told(2)).toContain("by hand\n/home/user");
   expect(await forge.file(project.id, "notes.txt")).toBe("by hand\n");
 });

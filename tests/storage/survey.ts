@@ -22,8 +22,10 @@ export async function surveyProject(forge: Client, id: string) {
 /** All that the API shows of the stored data. */
 export async function survey(forge: Client) {
   const { projects } = await forge.json<{ projects: Project[] }>("GET", "/api/projects");
+  const { roles, ...settings } = await forge.json<ModelSettings>("GET", "/api/models/settings");
   return {
-    models: await forge.json<ModelSettings>("GET", "/api/models/settings"),
+    // What a role without a choice comes to is not stored: it depends on what the provider lists.
+    models: { ...settings, roles: Object.fromEntries(roles.map(({ id, chosen }) => [id, chosen])) },
     projects: await Promise.all(projects.map(({ id }) => surveyProject(forge, id))),
   };
 }
