@@ -6,7 +6,7 @@ import { MAX_REPAIR_ROUNDS } from "../features/runs/repairs.ts";
 import { bestOf, hasGoneAstray, hasStalled } from "../features/runs/standing.ts";
 import type { TaskResult } from "./task.ts";
 
-/** The tester's and the reviewer's stages are advisory: they fail a run only by reaching its cap. */
+/** The tester's and the reviewer's stages are advisory: a failure is a warning, though the tester waits at the cap. */
 export interface Stages {
   /** The coder in round 0, the Bug Hunter after it. */
   execute(round: number): Promise<TaskResult>;

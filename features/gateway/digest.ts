@@ -1,4 +1,5 @@
 import { renderPrompt } from "../../prompts/render.ts";
+import { clip, oneLine } from "../runs/clip.ts";
 import { cutToTokens, estimateTokens } from "./tokens.ts";
 import type { StoredTurn } from "./transcript.ts";
 import type { InputMessage, ModelCall, ToolCall } from "./types.ts";
@@ -30,10 +31,10 @@ function describeWork(history: StoredTurn[], latest: InputMessage[], maxTokens: 
     const results = history[turn + 1]?.input ?? latest;
     const done = reply.calls.map((call) => {
       const result = results.find((input) => input.role === "tool" && input.callId === call.id)?.text.trim() ?? "";
-      const ending = call.name === "readFiles" ? "" : ` → ${oneLine(result.slice(result.lastIndexOf("\n") + 1))}`;
+      const ending = call.name === "readFiles" ? "" : ` → ${logLine(result.slice(result.lastIndexOf("\n") + 1))}`;
       return `- ${describeCall(call)}${ending}`;
     });
-    return reply.text.trim() ? [`- You said: ${oneLine(reply.text)}`, ...done] : done;
+    return reply.text.trim() ? [`- You said: ${logLine(reply.text)}`, ...done] : done;
   });
   let room = maxTokens - 10;
   const firstKept =
@@ -63,10 +64,9 @@ function describeLatest(calls: ToolCall[], input: InputMessage[], maxTokens: num
 /** The contents of a file are left out: the project has them. */
 function describeCall({ name, input }: ToolCall): string {
   const brief = JSON.stringify(input, (key, value) => (/^(content|oldText|newText)$/.test(key) ? undefined : value));
-  return oneLine(`${name} ${brief}`);
+  return logLine(`${name} ${brief}`);
 }
 
-function oneLine(text: string): string {
-  const line = text.replace(/\s+/g, " ").trim();
-  return line.length > MAX_LINE_CHARS ? `${line.slice(0, MAX_LINE_CHARS)}…` : line;
+function logLine(text: string): string {
+  return clip(oneLine(text), MAX_LINE_CHARS);
 }

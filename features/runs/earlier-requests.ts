@@ -3,7 +3,7 @@ import { formatFinding } from "../../contracts/findings.ts";
 import type { Db } from "../../db/database.ts";
 import { type RunRow, runs } from "../../db/schema/runs.ts";
 import { cutMiddle } from "../gateway/tokens.ts";
-import { clip } from "./clip.ts";
+import { clip, oneLine } from "./clip.ts";
 
 const RECENT_RUNS = 4;
 const OLDER_RUNS = 500;
@@ -91,10 +91,6 @@ function rulesIn(prompt: string): string[] {
     .split(/(?<=[.!?])\s+|\n/)
     .filter((sentence) => RULE.test(sentence))
     .map(oneLine);
-}
-
-function oneLine(text: string): string {
-  return text.replace(/\s+/g, " ").trim();
 }
 
 function resultOf({ status, summary, heldRevisionId, changedFiles }: RunRow): string {
